@@ -1,0 +1,1 @@
+"""Robots: what they can be told, the supervised link to them, their drivers and an emulator."""

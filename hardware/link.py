@@ -1,0 +1,201 @@
+"""The one supervised link to a robot: the stop latch, the lease, the heartbeat and reconnection.
+
+Commands are written by the thread that asks, without blocking, so nothing queues ahead of a stop.
+The link's own thread connects, listens and renews.
+"""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from threading import Event, RLock, Thread
+
+from hardware.commands import Command, Drive, Ping, RobotError, Stand, check_verbs
+from hardware.drivers.driver import Connect, Driver, Reply
+from hardware.reports import Alarm, Linked, Report, Sensed, Unlinked
+from hardware.tickets import Tickets
+
+HEARTBEAT_S = 0.06  # with one poll on top, still under the 100 ms that the robot is promised
+SILENCE_S = 0.5
+FROZEN_S = 0.35
+RETRY_S = 0.5
+ALARMS = {
+    "bump": "The robot bumped into something.",
+    "cliff": "The robot sensed an edge.",
+    "estop": "The robot's stop button was pressed.",
+}
+
+
+class Link:
+    """`report` gets each piece of news with the time it happened, from any thread, and must not block."""
+
+    def __init__(
+        self,
+        connect: Connect,
+        needs: frozenset[str],
+        report: Callable[[Report, float], None],
+        clock: Callable[[], float],
+    ) -> None:
+        self.round_trip_s = 0.0
+        self.stops = 0
+        self._connect, self._needs, self._report, self._clock = connect, needs, report, clock
+        self._lock = RLock()
+        self._closing = Event()
+        self._thread = Thread(target=self._run, name="link", daemon=True)
+        self._driver: Driver | None = None
+        self._down_because = ""
+        self._armed = False
+        self._drive: Drive | None = None
+        self._drive_ends = 0.0
+        self._unanswered: dict[int, tuple[float, Command]] = {}
+        self._tickets = Tickets()
+        self._sent_at = self._answered_at = self._pulsed_at = clock()
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def close(self) -> None:
+        self.stop()
+        self._closing.set()
+        self._thread.join(timeout=1.0)  # a name look-up cannot be interrupted, and no robot is open during one
+
+    def pulse(self) -> None:
+        """The window says that it is alive. Motion and the heartbeat last only while it keeps saying so."""
+        with self._lock:
+            now = self._clock()
+            if self.frozen():
+                self._answered_at = now  # the robot was asked nothing meanwhile, so its silence means nothing
+            self._pulsed_at = now
+
+    def frozen(self) -> bool:
+        """Whether the window has gone quiet. If it has, the robot is stopped before this returns."""
+        with self._lock:
+            since = self._pulsed_at + FROZEN_S
+            if self._clock() <= since:
+                return False
+            if self._armed:
+                self._alarm("The window froze, so it could not hear the stop key.", since)
+            return True
+
+    def stop(self) -> None:
+        """Stop and latch, from any thread. Voids every request to arm that was made before it."""
+        with self._lock:
+            self.stops += 1
+            self._armed = False
+            self._write(Stand())
+
+    def arm(self, stops: int) -> bool:
+        """Lift the latch, unless the link is down or a stop has come since `self.stops` read `stops`."""
+        with self._lock:
+            self._armed = self._driver is not None and stops == self.stops
+            return self._armed
+
+    def disarm(self) -> None:
+        """Stop and latch in the owner's own order of events, which leaves later requests to arm valid."""
+        with self._lock:
+            if self._armed:
+                self._armed = False
+                self._write(Stand())
+
+    def send(self, ticket: int, commands: Iterable[Command]) -> None:
+        """Send now or never: while the latch is down, commands are dropped and so go unacknowledged.
+
+        Ticket 0 asks for no reports.
+        """
+        with self._lock:
+            for command in commands:
+                if self.frozen() or not self._armed:
+                    return
+                if isinstance(command, Drive):
+                    self._drive, self._drive_ends = command, self._clock() + command.seconds
+                if (number := self._write(command)) and ticket:
+                    self._tickets.add(ticket, number, command)
+
+    def _write(self, command: Command) -> int | None:
+        if self._driver is None:
+            return None
+        try:
+            number = self._driver.send(command)
+        except RobotError as error:
+            self._lose(str(error))
+            return None
+        self._sent_at = self._clock()
+        self._unanswered[number] = (self._sent_at, command)
+        if isinstance(command, Stand):
+            self._drive = None
+            self._tickets.cut_short()
+        return number
+
+    def _alarm(self, reason: str, when: float) -> None:
+        self.stop()
+        self._report(Alarm(reason), when)
+
+    def _lose(self, reason: str) -> None:
+        with self._lock:
+            driver, self._driver = self._driver, None
+            self.stops += 1
+            self._armed, self._drive = False, None
+            if driver is not None:
+                with suppress(Exception):  # a last try on a link known to be bad; the lease is the guarantee
+                    driver.send(Stand())
+            if reason != self._down_because and not self._closing.is_set():
+                self._down_because = reason
+                self._report(Unlinked(reason), self._clock())
+
+    def _run(self) -> None:
+        while not self._closing.is_set():
+            try:
+                self._serve(self._connect(self._closing))
+            except RobotError as error:
+                self._lose(str(error))
+            except Exception as error:
+                self._lose(f"The robot's driver failed: {error!r}.")
+            self._closing.wait(RETRY_S)
+
+    def _serve(self, driver: Driver) -> None:
+        try:
+            self._adopt(driver)
+            while self._driver is driver and not self._closing.is_set():
+                replies = driver.receive()
+                with self._lock:
+                    for reply in replies:
+                        self._hear(reply)
+                    self._keep_alive()
+        except RobotError as error:
+            self._lose(str(error))  # while the connection is still open for a last STOP
+        finally:
+            with self._lock:
+                self._driver, self._armed = None, False
+            driver.close()
+
+    def _adopt(self, driver: Driver) -> None:
+        check_verbs(driver.name, driver.verbs, self._needs)
+        with self._lock:
+            self._driver, self._down_because = driver, ""
+            self._unanswered, self._tickets, self._answered_at = {}, Tickets(), self._clock()
+            self._report(Linked(driver.name, driver.verbs), self._answered_at)
+            self.stop()
+
+    def _hear(self, reply: Reply) -> None:
+        now = self._clock()
+        if reply.kind == "event":
+            if reason := ALARMS.get(reply.text.partition(" ")[0].lower()):
+                self._alarm(reason, now)
+            self._report(Sensed(reply.text), now)
+            return
+        if report := self._tickets.settle(reply):
+            self._report(report, now)
+        if reply.kind != "done" and (asked := self._unanswered.pop(reply.number, None)):
+            sent_at, command = asked
+            self._answered_at, self.round_trip_s = now, now - sent_at
+            if reply.kind == "refused" and isinstance(command, Drive | Stand) and self._armed:
+                self._alarm(f"The robot refused {command.verb}: {reply.text}.", now)
+
+    def _keep_alive(self) -> None:
+        now = self._clock()
+        if self.frozen():
+            return
+        if now - self._answered_at > SILENCE_S:
+            raise RobotError("The robot stopped answering. Check its cable and power.")
+        if self._drive and now >= self._drive_ends:
+            self._write(Stand())
+        elif now - self._sent_at >= HEARTBEAT_S:
+            self._write(self._drive or Ping())
