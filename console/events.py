@@ -1,0 +1,166 @@
+"""Everything that can happen in a session. Each class is one kind of line in the log: see docs/log-format.md."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from console.intents import Mode
+
+Origin = Literal["operator", "learner", "robot", "clock", "console", "simulation"]
+HoldCause = Literal["stop", "pause", "fault", "trial"]
+StepCause = Literal["time", "code", "limit", "override", "trial", "stop", "pause", "fault", "note", "too close", "end"]
+Chooser = Literal["learner", "wizard"]
+
+
+class Event(Struct, frozen=True, kw_only=True, tag_field="type", gc=False):
+    seq: int = 0
+    t: float  # when it happened; a key is stamped with its press, so `t` may step back a little between lines
+    origin: Origin = "operator"
+
+    @property
+    def type(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class Armed(Event, frozen=True, kw_only=True, tag="armed"):
+    pass
+
+
+class Held(Event, frozen=True, kw_only=True, tag="held"):
+    """The robot is stopped and latched until the next Armed."""
+
+    cause: HoldCause
+    reason: str = ""
+
+
+class Ended(Event, frozen=True, kw_only=True, tag="end"):
+    reason: str
+
+
+class ModeSet(Event, frozen=True, kw_only=True, tag="mode"):
+    mode: Mode
+
+
+class Coded(Event, frozen=True, kw_only=True, tag="code"):
+    code: str
+
+
+class Observed(Event, frozen=True, kw_only=True, tag="observation"):
+    code: str
+
+
+class Corrected(Event, frozen=True, kw_only=True, tag="correction"):
+    target: int
+    code: str | None
+    by: str = ""
+    why: str = ""
+
+
+class Ignored(Event, frozen=True, kw_only=True, tag="ignored"):
+    request: str
+    reason: str
+
+
+class Synced(Event, frozen=True, kw_only=True, tag="sync"):
+    number: int
+    wall_clock: str
+
+
+class NoteOpened(Event, frozen=True, kw_only=True, tag="note_opened"):
+    pass
+
+
+class Noted(Event, frozen=True, kw_only=True, tag="note"):
+    opened: float
+    text: str
+
+
+class Proposed(Event, frozen=True, kw_only=True, tag="proposal"):
+    """The learner's choice, and the values that it chose by."""
+
+    origin: Origin = "learner"
+    step: int
+    action: str
+    basis: Literal["best", "tie", "explore"]
+    state: str = ""
+    epsilon: float = 0.0
+    values: tuple[float, ...]
+
+
+class Waiting(Event, frozen=True, kw_only=True, tag="waiting"):
+    origin: Origin = "clock"
+    on: Literal["approval", "wizard", "code"]
+
+
+class Linked(Event, frozen=True, kw_only=True, tag="linked"):
+    origin: Origin = "robot"
+    name: str
+    verbs: tuple[str, ...]
+
+
+class Unlinked(Event, frozen=True, kw_only=True, tag="unlinked"):
+    origin: Origin = "robot"
+    reason: str
+
+
+class Acknowledged(Event, frozen=True, kw_only=True, tag="acknowledged"):
+    origin: Origin = "robot"
+    target: int
+
+
+class Finished(Event, frozen=True, kw_only=True, tag="finished"):
+    origin: Origin = "robot"
+    target: int
+
+
+class Refused(Event, frozen=True, kw_only=True, tag="refused"):
+    origin: Origin = "robot"
+    target: int
+    reason: str
+
+
+class Sensed(Event, frozen=True, kw_only=True, tag="sensed"):
+    origin: Origin = "robot"
+    name: str
+
+
+class Damaged(Event, frozen=True, kw_only=True, tag="damaged"):
+    """Stands where a reader could not use some lines. Never written to a log."""
+
+    origin: Origin = "console"
+
+
+class TrialStarted(Event, frozen=True, kw_only=True, tag="trial_started"):
+    trial: int
+
+
+class TrialEnded(Event, frozen=True, kw_only=True, tag="trial_ended"):
+    trial: int
+    outcome: Literal["goal", "track end", "unfinished"]
+    duration: float
+
+
+class MarkedTooClose(Event, frozen=True, kw_only=True, tag="too_close"):
+    pass
+
+
+class StepStarted(Event, frozen=True, kw_only=True, tag="step_started"):
+    step: int
+    action: str
+    proposed: str
+    chosen_by: Chooser
+    until: float  # when its motion ends
+
+
+class StepEnded(Event, frozen=True, kw_only=True, tag="step_ended"):
+    step: int
+    cause: StepCause
+
+
+class Reminded(Event, frozen=True, kw_only=True, tag="reminder"):
+    origin: Origin = "clock"
+    minutes: float
+
+
+def logged_types() -> list[type[Event]]:
+    return [kind for kind in Event.__subclasses__() if kind is not Damaged]

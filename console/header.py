@@ -1,0 +1,52 @@
+"""The first line of a log: all that is needed to make sense of the rest."""
+
+import secrets
+from datetime import datetime
+
+from msgspec import Struct
+
+from console import __version__
+from console.intents import Mode
+from console.protocols import AnyProtocol
+
+FORMAT = "hridesk-log"
+FORMAT_VERSION = 1
+MAX_SEED = 2**53 - 1  # the largest that every JSON reader keeps whole
+
+
+class Header(Struct, frozen=True, kw_only=True):
+    format: str = FORMAT
+    version: int = FORMAT_VERSION
+    program: str = __version__
+    started: datetime  # the wall clock when the session's clock read 0
+    participant: str
+    visit: int = 0  # 0 for practice
+    operator: str = ""
+    robot: str
+    practice: bool
+    mode: Mode
+    learner: str
+    seed: int
+    protocol: AnyProtocol
+
+
+def new_header(
+    protocol: AnyProtocol,
+    participant: str,
+    *,
+    robot: str = "sim",
+    mode: Mode = "auto",
+    seed: int | None = None,
+    operator: str = "",
+) -> Header:
+    return Header(
+        started=datetime.now().astimezone(),
+        participant=participant,
+        operator=operator,
+        robot=robot,
+        practice=robot.lower() == "sim",
+        mode=mode,
+        learner=protocol.learner.name,
+        seed=secrets.randbelow(10**9) if seed is None else seed,
+        protocol=protocol,
+    )

@@ -1,0 +1,1 @@
+"""The learners' mathematics. Array functions take any number of leading axes, so one call can serve many runs."""

@@ -1,0 +1,73 @@
+"""Events in words, for the screen and the events export."""
+
+from typing import Any
+
+from console import events as ev
+from console.session import Session
+from console.tasks.task import AnyTask
+
+_HOLDS = {"stop": "Stopped", "pause": "Paused", "fault": "Fault:", "trial": "Robot held for the next trial"}
+_WAITS = {"approval": "Waiting for approval", "wizard": "Waiting for the wizard", "code": "Waiting for a code"}
+
+
+def clock_text(seconds: float, tenths: bool = False) -> str:
+    minutes, rest = divmod(int(max(seconds, 0) * 10 + 1e-6), 600)
+    return f"{minutes:02}:{rest // 10:02}" + (f".{rest % 10}" if tenths else "")
+
+
+def describe(task: AnyTask, session: Session[Any], event: ev.Event) -> str:
+    """One line on `event`, in the light of everything in `session`, later corrections included."""
+    match event:
+        case ev.Armed():
+            return "Robot armed"
+        case ev.Held():
+            return f"{_HOLDS[event.cause]} {event.reason}".strip()
+        case ev.Ended():
+            return f"Session {event.reason}"
+        case ev.ModeSet():
+            return f"Control set to {event.mode}"
+        case ev.Coded() | ev.Observed():
+            code = session.code(event.seq)
+            said = f"{'Coded' if isinstance(event, ev.Coded) else 'Observed'} {task.code_names[event.code]}"
+            return said if code is None or code.value == code.live else f"{said} · {_now(task, code.value)}"
+        case ev.Corrected():
+            code = session.code(event.target)
+            said = f"Code at {clock_text(code.t, tenths=True) if code else '?'} {_now(task, event.code)}"
+            return f"{said} · {event.by}: {event.why}" if event.why else said
+        case ev.Ignored():
+            return f"{event.request} ignored: {event.reason}"
+        case ev.Synced():
+            return f"Sync mark {event.number}"
+        case ev.NoteOpened():
+            return "Note opened"
+        case ev.Noted():
+            return f"Note: {event.text}" if event.text else "Note left empty"
+        case ev.Proposed():
+            return f"Learner proposes {task.action_names[event.action]}"
+        case ev.Waiting():
+            return _WAITS[event.on]
+        case ev.Linked():
+            return f"Linked to {event.name}"
+        case ev.Unlinked():
+            return event.reason
+        case ev.Acknowledged():
+            return "Robot acknowledged"
+        case ev.Finished():
+            return "Robot finished"
+        case ev.Refused():
+            return f"Robot refused: {event.reason}"
+        case ev.Sensed():
+            return f"Robot reports {event.name}"
+        case ev.Reminded():
+            return f"{event.minutes:g} minutes have passed"
+        case ev.Damaged():
+            return "Lines of the log are damaged or missing here"
+    return task.describe(session, event)
+
+
+def _now(task: AnyTask, code: str | None) -> str:
+    return "retracted" if code is None else f"changed to {task.code_names[code]}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,139 @@
+"""The settings of a chase."""
+
+import math
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from msgspec import Meta, field
+
+from console import intents
+from console.protocols.settings import (
+    BaseProtocol,
+    Binding,
+    Chance,
+    Expression,
+    Item,
+    Keys,
+    SettingError,
+    Settings,
+    check_known,
+    check_unique,
+    code_binding,
+    code_bindings,
+    common_bindings,
+    override_bindings,
+)
+from hardware.commands import Command, Drive, Stand
+
+UNSEEN = "U"
+MAX_STATES = 600
+Pace = Literal["timed", "key"]
+Metres = Annotated[float, Meta(ge=0.01, le=10_000)]
+
+
+class Action(Item, frozen=True, kw_only=True):
+    doing: str = ""
+    mm_s: Annotated[int, Meta(ge=-1000, le=1000)] = 0
+    deg_s: Annotated[int, Meta(ge=-360, le=360)] = 0
+    say: str = ""
+    do: str = ""
+
+    @property
+    def expression(self) -> Expression:
+        return Expression(say=self.say, do=self.do)
+
+    def commands(self, seconds: float) -> tuple[Command, ...]:
+        motion = Drive(self.mm_s, self.deg_s, seconds) if self.mm_s or self.deg_s else Stand()
+        return (motion, *self.expression.commands())  # motion first, since STOP cuts speech short
+
+
+class Response(Item, frozen=True, kw_only=True):
+    definition: str = ""
+    progress: bool = False
+
+
+class Prior(Settings, frozen=True, kw_only=True):
+    source: str = field(name="from")  # a state, or a response to mean every state that ends in it
+    action: str = ""
+    chances: dict[str, Chance]
+
+
+class ChaseLearning(Settings, frozen=True, kw_only=True):
+    name: str = "kneser-ney"
+    planner: Literal["exact", "q-learning"] = "exact"
+    discount: Annotated[float, Meta(gt=0, lt=1)] = 0.75
+    gamma: Annotated[float, Meta(ge=0, le=0.999)] = 0.7
+    exploration: Annotated[float, Meta(ge=0)] = 0.5
+    sweeps: Annotated[int, Meta(ge=1, le=5000)] = 300
+
+
+class TrackLimits(Settings, frozen=True, kw_only=True):
+    length_m: Metres = 3.0
+    forward_m: Metres = 0.6
+    back_off_m: Metres = 0.3
+
+
+class ChaseKeys(Keys, frozen=True, kw_only=True):
+    unseen: str = "U"
+    goal: str = "R"
+    too_close: str = "T"
+
+
+class ChaseProtocol(BaseProtocol, frozen=True, kw_only=True, tag="chase"):
+    pace: Pace = "timed"
+    step_s: Annotated[float, Meta(ge=0.05, le=600)] = 3.0
+    minutes: Annotated[float, Meta(gt=0, le=1440)] = 10.0
+    start: str
+    actions: Annotated[tuple[Action, ...], Meta(min_length=1, max_length=24)]
+    responses: Annotated[tuple[Response, ...], Meta(min_length=2, max_length=100)]
+    rewards: dict[str, Annotated[float, Meta(ge=-1e6, le=1e6)]]
+    prior: tuple[Prior, ...] = ()
+    learner: ChaseLearning = ChaseLearning()
+    track: TrackLimits = TrackLimits()
+    keys: ChaseKeys = ChaseKeys()
+
+    def states(self) -> dict[str, tuple[Action, Response]]:
+        """By name, in the paper's order: FN SN BN FG SG BG."""
+        return {a.id.upper() + r.id: (a, r) for r in self.responses for a in self.actions}
+
+    def verbs(self) -> frozenset[str]:
+        return frozenset(command.verb for action in self.actions for command in action.commands(0))
+
+    def bindings(self) -> Iterator[Binding]:
+        yield from common_bindings(self.keys)
+        yield Binding("keys.goal", self.keys.goal, intents.ReachGoal())
+        yield Binding("keys.too_close", self.keys.too_close, intents.TooClose())
+        yield from code_binding("keys.unseen", self.keys.unseen, UNSEEN)
+        yield from code_bindings("responses", self.responses)
+        yield from override_bindings("actions", self.actions)
+        yield from super().bindings()
+
+    def check(self) -> None:
+        check_unique("actions", (action.id for action in self.actions))
+        check_unique("responses", (UNSEEN, *(item.id for item in (*self.responses, *self.observations))))
+        if len(self.actions) * len(self.responses) > MAX_STATES:
+            raise SettingError("responses", f"actions × responses is over the limit of {MAX_STATES} states.")
+        check_unique("actions", (a.id + r.id for r in self.responses for a in self.actions))
+        for number, action in enumerate(self.actions, 1):
+            action.expression.check(f"actions[{number}]")
+        states = self.states()
+        check_known("start", self.start, states)
+        if (resting := states[self.start][0]).mm_s or resting.deg_s:
+            raise SettingError("start", f"the robot stands at the start, but {resting.name} moves. Choose another.")
+        for state in self.rewards:
+            check_known("rewards", state, states)
+        if missing := [state for state in states if state not in self.rewards]:
+            raise SettingError("rewards", f"{', '.join(missing[:8])} has no reward. Give every state one.")
+        for number, prior in enumerate(self.prior, 1):
+            self._check_prior(f"prior[{number}]", prior, list(states))
+        super().check()
+
+    def _check_prior(self, setting: str, prior: Prior, states: list[str]) -> None:
+        responses = [response.id for response in self.responses]
+        check_known(f"{setting}.from", prior.source, responses + states)
+        if prior.action:
+            check_known(f"{setting}.action", prior.action, (action.id for action in self.actions))
+        for response in prior.chances:
+            check_known(f"{setting}.chances", response, responses)
+        if not math.isclose(total := sum(prior.chances.values()), 1, abs_tol=1e-3):
+            raise SettingError(f"{setting}.chances", f"these probabilities sum to {total:g}. Make them sum to 1.")

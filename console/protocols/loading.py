@@ -1,0 +1,86 @@
+"""From a built-in name or a TOML file to a checked protocol."""
+
+import math
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+import assets
+from console.errors import InputError
+from console.protocols import BUILT_IN, AnyProtocol
+from console.protocols.settings import SettingError, check_known
+from console.protocols.wording import reword
+from console.tasks import TASKS
+
+MAX_MB = 1
+MAX_DEPTH = 8
+
+
+def built_in_file(name: str) -> Path:
+    return assets.FOLDER / "protocols" / f"{name}.toml"
+
+
+def load_protocol(source: str) -> AnyProtocol:
+    """`source` is the name of a built-in protocol, or a path."""
+    if source in BUILT_IN:
+        text = built_in_file(source).read_text(encoding="utf-8")
+    elif Path(source).exists():
+        from console.text_files import read_text  # slow to import, and the built-in protocols do without
+
+        text = read_text(Path(source), MAX_MB)
+    else:
+        raise InputError(f"There is no protocol {source!r}. Use {', '.join(BUILT_IN)} or the path of a TOML file.")
+    try:
+        return _build(tomllib.loads(text))
+    except RecursionError as error:
+        raise InputError(f"{source}: lists are nested over {MAX_DEPTH} deep. Check the brackets.") from error
+    except ValueError as error:
+        raise InputError(f"{source}: this is not valid TOML. {error}. Mend that line.") from error
+    except SettingError as error:
+        raise InputError(f"{source}: {error}") from error
+
+
+def adjust(protocol: AnyProtocol, changes: Mapping[str, object]) -> AnyProtocol:
+    """The protocol with settings such as `pace` or `learner.name` changed. A value of None changes nothing."""
+    settings = msgspec.to_builtins(protocol)
+    for setting, value in changes.items():
+        if value is not None:
+            table, _, name = setting.rpartition(".")
+            if name not in (values := settings[table] if table else settings):
+                raise InputError(f"A {protocol.task} session has no {setting}. Leave that option out.")
+            values[name] = value
+    try:
+        return _build(settings)
+    except SettingError as error:
+        raise InputError(str(error)) from error
+
+
+def _build(settings: dict[str, Any]) -> AnyProtocol:
+    _check_numbers(settings, "")
+    if "task" not in settings:
+        raise SettingError("task", f"this setting is missing. Put it first, as one of: {', '.join(TASKS)}.")
+    check_known("task", str(settings["task"]), TASKS)
+    task = TASKS[settings["task"]]
+    try:
+        protocol: AnyProtocol = msgspec.convert(settings, task.protocol_type)
+    except msgspec.ValidationError as error:
+        raise reword(error, task.protocol_type) from error
+    protocol.check()
+    check_known("learner.name", protocol.learner.name, task.learners)
+    return protocol
+
+
+def _check_numbers(value: object, setting: str, depth: int = 0) -> None:
+    if depth > MAX_DEPTH:
+        raise SettingError(setting, f"is nested over {MAX_DEPTH} deep. Check the brackets.")
+    if isinstance(value, float) and not math.isfinite(value):
+        raise SettingError(setting, f"{value} is not a finite number. Write an ordinary number, such as 0.5.")
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            _check_numbers(inner, f"{setting}.{name}".lstrip("."), depth + 1)
+    elif isinstance(value, list):
+        for number, inner in enumerate(value, 1):
+            _check_numbers(inner, f"{setting}[{number}]", depth + 1)

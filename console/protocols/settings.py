@@ -1,0 +1,141 @@
+"""The settings that every task's protocol has."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from console import intents
+from console.errors import suggest
+from console.intents import Intent
+from hardware.commands import MAX_GESTURE_BYTES, MAX_SAY_BYTES, Command, Do, Say
+
+Id = Annotated[str, Meta(pattern=r"^[^\W_][\w-]*\Z", max_length=40)]
+Name = Annotated[str, Meta(min_length=1, max_length=80)]
+Chance = Annotated[float, Meta(ge=0, le=1)]
+
+_KEY = re.compile(r"\S|F[1-9]|F1[0-2]")
+FIXED_KEYS: dict[str, Intent] = {
+    "Esc": intents.Stop(),
+    "Space": intents.Stop(),
+    "Ctrl+Enter": intents.Arm(),
+    "Enter": intents.Approve(),
+    "Backspace": intents.Correct(None),
+    "Ctrl+E": intents.End("ended by the operator"),
+    "F2": intents.SetMode("auto"),
+    "F3": intents.SetMode("approve"),
+    "F4": intents.SetMode("manual"),
+}
+
+
+class SettingError(Exception):
+    def __init__(self, setting: str, problem: str) -> None:
+        super().__init__(f"{setting}: {problem}")
+
+
+class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class Binding(Settings, frozen=True):
+    setting: str
+    key: str
+    intent: Intent
+
+
+class Item(Settings, frozen=True, kw_only=True):
+    """Something with a button. Without a key it can still be clicked."""
+
+    id: Id
+    name: Name
+    key: str = ""
+
+
+class Expression(Settings, frozen=True, kw_only=True):
+    """Words, a gesture, or both at once."""
+
+    say: str = ""
+    do: str = ""
+
+    def commands(self) -> tuple[Command, ...]:
+        return (*([Say(self.say)] if self.say.strip() else []), *([Do(self.do)] if self.do else []))
+
+    def check(self, setting: str) -> None:
+        if len(self.say.encode()) > MAX_SAY_BYTES:
+            raise SettingError(f"{setting}.say", f"is over {MAX_SAY_BYTES} bytes. Shorten it.")
+        if self.do and (len(self.do.encode()) > MAX_GESTURE_BYTES or not re.fullmatch(r"[\w./-]+", self.do)):
+            raise SettingError(f"{setting}.do", f"must be one word of at most {MAX_GESTURE_BYTES} bytes.")
+
+
+class Keys(Settings, frozen=True, kw_only=True):
+    pause: str = "P"
+    sync: str = "S"
+    note: str = "/"
+
+
+class BaseProtocol(Settings, frozen=True, kw_only=True, tag_field="task"):
+    name: Name
+    observations: Annotated[tuple[Item, ...], Meta(max_length=24)] = ()
+
+    @property
+    def task(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    def check(self) -> None:
+        """Raise SettingError for whatever types and ranges alone cannot rule out."""
+        self.keymap()
+
+    def bindings(self) -> Iterator[Binding]:
+        return code_bindings("observations", self.observations)
+
+    def keymap(self) -> dict[str, Intent]:
+        """What each key asks for, by names such as `G`, `Ctrl+G` and `Esc`."""
+        keymap = dict(FIXED_KEYS)
+        owners = dict.fromkeys(keymap, "hridesk itself")
+        for binding in self.bindings():
+            key = binding.key.upper().replace("CTRL+", "Ctrl+")
+            if not (plain := key.removeprefix("Ctrl+")):
+                continue
+            if not _KEY.fullmatch(plain):
+                raise SettingError(binding.setting, f"{binding.key!r} is not a key. Use one character, or F5 to F12.")
+            if key in owners:
+                raise SettingError(
+                    binding.setting, f"the key {key} is bound twice, here and by {owners[key]}. Choose another key."
+                )
+            keymap[key], owners[key] = binding.intent, binding.setting
+        return keymap
+
+
+def common_bindings(keys: Keys) -> Iterator[Binding]:
+    yield Binding("keys.pause", keys.pause, intents.Pause())
+    yield Binding("keys.sync", keys.sync, intents.Sync())
+    yield Binding("keys.note", keys.note, intents.OpenNote())
+
+
+def code_binding(setting: str, key: str, code: str) -> Iterator[Binding]:
+    yield Binding(setting, key, intents.Code(code))
+    yield Binding(setting, f"Ctrl+{key}", intents.Correct(code))
+
+
+def code_bindings(table: str, items: Iterable[Item]) -> Iterator[Binding]:
+    for number, item in enumerate(items, 1):
+        yield from code_binding(f"{table}[{number}].key", item.key, item.id)
+
+
+def override_bindings(table: str, items: Iterable[Item]) -> Iterator[Binding]:
+    for number, item in enumerate(items, 1):
+        yield Binding(f"{table}[{number}].key", item.key, intents.Override(item.id))
+
+
+def check_unique(setting: str, ids: Iterable[str]) -> None:
+    seen: set[str] = set()
+    for name in ids:
+        if name.casefold() in seen:
+            raise SettingError(setting, f"{name} is used twice. Give each its own id, differing in more than case.")
+        seen.add(name.casefold())
+
+
+def check_known(setting: str, value: str, choices: Iterable[str]) -> None:
+    if value not in (known := list(choices)):
+        raise SettingError(setting, f"{value!r} is not known here. {suggest(value, known)}")

@@ -1,0 +1,110 @@
+"""What is true at any moment of a session: a pure fold of its events."""
+
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from console import events as ev
+from console.header import Header
+from console.intents import Mode
+from console.series import Series
+
+S = TypeVar("S")
+BY_SEQ: Callable[[object], float] = attrgetter("seq")
+BY_TIME: Callable[[object], float] = attrgetter("t")
+
+
+class Code(Struct, frozen=True, gc=False):
+    seq: int
+    t: float
+    value: str | None  # as corrected; None once retracted
+    live: str  # as first keyed
+
+
+class Session(Struct, Generic[S], frozen=True):
+    """The frame that every task shares. `task` is the task's own part."""
+
+    header: Header
+    task: S
+    mode: Mode
+    seq: int = 0
+    t: float = 0.0
+    started: float | None = None
+    armed: bool = False
+    hold: ev.Held | None = None
+    note_opened: float | None = None
+    ended: ev.Ended | None = None
+    link: ev.Linked | ev.Unlinked | None = None
+    ignored: ev.Ignored | None = None
+    reminder: ev.Reminded | None = None
+    syncs: int = 0
+    codes: Series[Code] = Series()
+    observations: Series[Code] = Series()
+    proposals: Series[ev.Proposed] = Series()
+    feed: Series[ev.Event] = Series()  # the events worth an operator's glance
+    marks: Series[ev.Event] = Series()  # those worth a mark on the timeline
+
+    @property
+    def may_act(self) -> bool:
+        return self.armed and self.note_opened is None
+
+    def code(self, seq: int) -> Code | None:
+        """The response or observation that the event `seq` coded."""
+        for codes in (self.codes, self.observations):
+            if (index := index_of(codes, seq)) is not None:
+                return codes[index]
+        return None
+
+
+def index_of(codes: Series[Code], seq: int) -> int | None:
+    rank = codes.rank(seq, BY_SEQ)
+    return rank - 1 if rank and codes[rank - 1].seq == seq else None
+
+
+_QUIET = frozenset({ev.Proposed, ev.Acknowledged, ev.Finished, ev.NoteOpened})
+_MARKED = frozenset({ev.Held, ev.Noted, ev.Synced, ev.Observed, ev.Damaged})
+
+
+def fold_frame(session: Session[S], event: ev.Event) -> Session[S]:
+    """The shared frame after one more event. Task.fold adds the task's own part."""
+    kind = type(event)
+    change = _CHANGES.get(kind)
+    return replace(
+        change(session, event) if change else session,
+        seq=event.seq,
+        t=max(session.t, event.t),
+        feed=session.feed if kind in _QUIET else session.feed.add(event),
+        marks=session.marks.add(event) if kind in _MARKED else session.marks,
+    )
+
+
+def _with_code(codes: Series[Code], event: ev.Coded | ev.Observed) -> Series[Code]:
+    t = max(event.t, codes.last.t) if codes.last else event.t  # keeps them sorted by time as well as by number
+    return codes.add(Code(event.seq, t, event.code, event.code))
+
+
+def _corrected(codes: Series[Code], event: ev.Corrected) -> Series[Code]:
+    index = index_of(codes, event.target)
+    return codes if index is None else codes.put(index, replace(codes[index], value=event.code))
+
+
+_CHANGES: dict[type[ev.Event], Callable[..., Session]] = {  # type: ignore[type-arg]
+    ev.Armed: lambda s, e: replace(s, armed=True, hold=None, started=e.t if s.started is None else s.started),
+    ev.Held: lambda s, e: replace(s, armed=False, hold=e),
+    ev.Ended: lambda s, e: replace(s, armed=False, ended=e, note_opened=None),
+    ev.ModeSet: lambda s, e: replace(s, mode=e.mode),
+    ev.Coded: lambda s, e: replace(s, codes=_with_code(s.codes, e)),
+    ev.Observed: lambda s, e: replace(s, observations=_with_code(s.observations, e)),
+    ev.Corrected: lambda s, e: replace(s, codes=_corrected(s.codes, e), observations=_corrected(s.observations, e)),
+    ev.Ignored: lambda s, e: replace(s, ignored=e),
+    ev.Synced: lambda s, e: replace(s, syncs=e.number),
+    ev.NoteOpened: lambda s, e: replace(s, note_opened=e.t),
+    ev.Noted: lambda s, e: replace(s, note_opened=None),
+    ev.Proposed: lambda s, e: replace(s, proposals=s.proposals.add(e)),
+    ev.Linked: lambda s, e: replace(s, link=e),
+    ev.Unlinked: lambda s, e: replace(s, link=e),
+    ev.Reminded: lambda s, e: replace(s, reminder=e),
+}

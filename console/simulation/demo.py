@@ -1,0 +1,34 @@
+"""What the demos share: a simulated operator who plays until a real one takes over the coding."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from console import events as ev
+from console import intents
+from console.session import Session
+
+BEAT_S = 1.5  # how long the simulated operator takes to press Ctrl+Enter
+
+
+class Demo(ABC):
+    def __init__(self) -> None:
+        self.playing = True
+        self._quiet_until = 0.0
+
+    def tick(self, session: Session[Any], now: float) -> intents.Intent | None:
+        """Move the simulated participant on, and return the key that the simulated operator presses, if any."""
+        wish = self.act(session, now)
+        if not self.playing or session.ended or now < self._quiet_until:
+            return None
+        hold = session.hold
+        # A person's stop, or a fault, is never undone by the simulation.
+        waits = (hold.cause == "trial" and now > hold.t + BEAT_S) if hold else not session.armed
+        if waits and isinstance(session.link, ev.Linked):
+            wish = intents.Arm()
+        if wish:
+            self._quiet_until = now + 0.3  # time for the key to show in the session
+        return wish
+
+    @abstractmethod
+    def act(self, session: Session[Any], now: float) -> intents.Intent | None:
+        """Move the simulated participant on, and return what an attentive operator would press."""

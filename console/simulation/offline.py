@@ -1,0 +1,71 @@
+"""A whole session on a pretend clock: the real rules, fold and learner, with a robot that answers at once."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from console import events as ev
+from console.conductor import Conductor
+from console.header import Header
+from console.intents import Intent
+from console.session import Session
+from console.tasks import make_task
+from hardware import reports
+from hardware.commands import Command, Do, Say
+
+PERFORMANCE_S = 1.0
+
+
+class OfflineSession:
+    def __init__(self, header: Header) -> None:
+        self.task = make_task(header.protocol, header.seed)
+        self.now = 0.0
+        self.events: list[ev.Event] = []
+        self.sent: list[Command] = []
+        self.answering = True
+        self.conductor = Conductor(self.task, self.task.begin(header), self.events.append, self)
+        self._replies: list[tuple[float, reports.Report]] = []
+        self._learned: tuple[object, Any] = (None, None)
+        self.conductor.hear(reports.Linked("sim", header.protocol.verbs()), 0.0)
+
+    @property
+    def session(self) -> Session[Any]:
+        return self.conductor.session
+
+    @property
+    def belief(self) -> Any:
+        if (evidence := self.task.evidence(self.session)) is not self._learned[0]:
+            self._learned = (evidence, self.task.learn(evidence))
+        return self._learned[1]
+
+    def post(self, intent: Intent, t: float | None = None, origin: ev.Origin = "operator") -> None:
+        self.conductor.handle(intent, self.now if t is None else t, origin)
+        self._settle()
+
+    def wait(self, seconds: float) -> None:
+        until = round(self.now + seconds, 4)
+        while self.now < until:
+            due = [until, self.task.deadline(self.session) or until, *(t for t, _ in self._replies)]
+            self.now = max(self.now, min(due))
+            self._settle()
+
+    def send(self, ticket: int, commands: Iterable[Command]) -> None:
+        batch = list(commands)
+        self.sent += batch
+        if any(command.verb == "STOP" for command in batch):
+            self.disarm()
+        if ticket and self.answering:
+            self._replies.append((self.now, reports.Acknowledged(ticket)))
+            if any(isinstance(command, Say | Do) for command in batch):
+                self._replies.append((round(self.now + PERFORMANCE_S, 4), reports.Finished(ticket)))
+
+    def disarm(self) -> None:
+        self._replies = [(t, reply) for t, reply in self._replies if not isinstance(reply, reports.Finished)]
+
+    def _settle(self) -> None:
+        before = None
+        while before is not self.session:
+            before = self.session
+            self.conductor.advance(self.now, self.belief)
+            while due := next((reply for reply in self._replies if reply[0] <= self.now), None):
+                self._replies.remove(due)
+                self.conductor.hear(due[1], self.now)

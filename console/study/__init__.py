@@ -1,0 +1,1 @@
+"""A study: a plain folder whose logs are the truth."""

@@ -1,0 +1,11 @@
+"""The tasks: rules only, with no clock, thread or I/O."""
+
+from console.protocols import AnyProtocol
+from console.tasks.chase.task import ChaseTask
+from console.tasks.task import AnyTask
+
+TASKS: dict[str, type[AnyTask]] = {"chase": ChaseTask}
+
+
+def make_task(protocol: AnyProtocol, seed: int) -> AnyTask:
+    return TASKS[protocol.task](protocol, seed)

@@ -1,0 +1,1 @@
+"""The game of chase: steps of one robot action and the child's response, in trials along a line."""

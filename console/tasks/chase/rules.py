@@ -1,0 +1,159 @@
+"""Which events follow in a chase, from a key or from the clock."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from console import events as ev
+from console import intents
+from console.protocols.chase import ChaseProtocol
+from console.tasks.chase import track
+from console.tasks.chase.fold import ChaseFold
+from console.tasks.chase.state import Chase, ChaseSession
+
+DOUBLE_TAP_S = 0.25
+# A step chosen this soon after the last one closed takes over its motion and its closing time, so steps do not drift.
+HANDOVER_S = 0.1
+
+
+class ChaseRules:
+    def __init__(self, protocol: ChaseProtocol, fold: ChaseFold) -> None:
+        self._protocol, self._fold = protocol, fold
+        self._actions = {action.id: action for action in protocol.actions}
+
+    def blocked(self, chase: Chase, action: str, t: float) -> str:
+        return track.blocked(self._fold.track_at(chase, t), self._protocol.track, self._actions[action])
+
+    def respond(self, session: ChaseSession, intent: intents.Intent, t: float) -> list[ev.Event]:
+        match intent:
+            case intents.Code(code):
+                return self._code(session.task, code, t)
+            case intents.Override(action):
+                return self._override(session, action, _not_before_the_last_step(session.task, t))
+            case intents.Approve():
+                return self._approve(session, _not_before_the_last_step(session.task, t))
+            case intents.ReachGoal() if session.task.trial:
+                return self._end_trial(session, _not_before_the_last_step(session.task, t), "goal")
+            case intents.ReachGoal():
+                return [ev.Ignored(t=t, request="Goal reached", reason="no trial is under way")]
+            case intents.TooClose():
+                step = session.task.running
+                approaching = step and self._actions[step.began.action].mm_s > 0 and t < step.until
+                return [*(_close(session.task, t, "too close") if approaching else []), ev.MarkedTooClose(t=t)]
+        return []
+
+    def interrupt(self, session: ChaseSession, t: float, cause: ev.StepCause) -> list[ev.Event]:
+        events = _close(session.task, t, cause, "console" if cause == "fault" else "operator")
+        if cause == "end" and (trial := session.task.trial):
+            events.append(_trial_ended(trial, t, "unfinished", "operator"))
+        return events
+
+    def deadline(self, session: ChaseSession) -> float | None:
+        chase = session.task
+        moving = chase.running.until if session.may_act and chase.running and not chase.waiting else None
+        return min((due for due in (moving, self._reminder_due(session)) if due is not None), default=None)
+
+    def advance(self, session: ChaseSession, now: float, propose: Callable[[], ev.Proposed] | None) -> list[ev.Event]:
+        chase, step = session.task, session.task.running
+        if (due := self._reminder_due(session)) is not None and now >= due:
+            return [ev.Reminded(t=now, minutes=self._protocol.minutes)]
+        if not session.may_act:
+            return []
+        if chase.trial is None:
+            return [*_close(chase, now, "trial"), ev.TrialStarted(t=now, trial=len(chase.trials) + 1)]
+        if step and (now < step.until or chase.waiting):
+            return []
+        if step and self._protocol.pace == "timed":
+            whole = step.until - step.t > self._protocol.step_s - 0.001
+            return _close(chase, step.until, "time" if whole else "limit", "clock")
+        if track.at_end(self._fold.track_at(chase, now), self._protocol.track):
+            return self._end_trial(session, now, "track end")
+        if step:
+            return [ev.Waiting(t=step.until, on="code")]
+        if session.mode != "auto":
+            wait = ev.Waiting(t=now, on="approval" if session.mode == "approve" else "wizard")
+            if chase.waiting is None or chase.waiting.on != wait.on:
+                return [wait]
+        if chase.proposal is None:
+            return [propose()] if propose else []
+        if session.mode == "auto" and propose:
+            return [self._start(session, chase.proposal.action, self._onset(session, now), "learner", "learner")]
+        return []
+
+    def _reminder_due(self, session: ChaseSession) -> float | None:
+        if session.started is None or session.reminder or session.ended:
+            return None
+        return session.started + self._protocol.minutes * 60
+
+    def _onset(self, session: ChaseSession, now: float) -> float:
+        chase, last, code = session.task, session.task.steps.last, session.codes.last
+        if chase.at_rest or chase.waiting or last is None or last.end is None or now - last.end > HANDOVER_S:
+            return now
+        if self._protocol.pace == "key" and code:
+            return max(last.end, code.t)
+        return last.end
+
+    def _code(self, chase: Chase, code: str, t: float) -> list[ev.Event]:
+        if self._protocol.pace == "timed" or chase.running is None:
+            return [ev.Coded(t=t, code=code)]
+        if t - chase.running.t < DOUBLE_TAP_S:
+            return [ev.Ignored(t=t, request=f"Code {code}", reason="double tap")]
+        return [ev.Coded(t=t, code=code), *_close(chase, t, "code")]
+
+    def _override(self, session: ChaseSession, action: str, t: float) -> list[ev.Event]:
+        chase = session.task
+        if not session.may_act or chase.trial is None:
+            reason = "the robot is stopped, and Ctrl+Enter arms it"
+        elif chase.running and chase.running.began.action == action:
+            return []
+        elif not (reason := self.blocked(chase, action, t)):
+            return [*_close(chase, t, "override"), self._start(session, action, t, "wizard", "operator")]
+        return [ev.Ignored(t=t, request=self._actions[action].name, reason=reason)]
+
+    def _approve(self, session: ChaseSession, t: float) -> list[ev.Event]:
+        chase = session.task
+        if not session.may_act or chase.running or session.mode == "auto":
+            return []
+        if session.mode == "manual":
+            return [ev.Ignored(t=t, request="Enter", reason="in manual control, an action's own key moves the robot")]
+        if chase.proposal is None:
+            return [ev.Ignored(t=t, request="Enter", reason="the learner has no proposal yet")]
+        return [self._start(session, chase.proposal.action, t, "learner", "operator")]
+
+    def _start(self, session: ChaseSession, action: str, t: float, by: ev.Chooser, origin: ev.Origin) -> ev.Event:
+        chase = session.task
+        room = track.room_s(self._fold.track_at(chase, t), self._protocol.track, self._actions[action])
+        standing = chase.proposal.action if chase.proposal else ""
+        return ev.StepStarted(
+            t=t,
+            origin=origin,
+            step=chase.next_step,
+            action=action,
+            proposed=chase.running.began.proposed if chase.running else standing,
+            chosen_by=by,
+            until=round(t + min(self._protocol.step_s, room), 4),
+        )
+
+    def _end_trial(self, session: ChaseSession, t: float, outcome: Literal["goal", "track end"]) -> list[ev.Event]:
+        chase = session.task
+        assert chase.trial
+        origin: ev.Origin = "operator" if outcome == "goal" else "clock"
+        closing = _close(chase, t, "trial") if self._protocol.pace == "timed" else []  # else it awaits its code
+        return [*closing, _trial_ended(chase.trial, t, outcome, origin), ev.Held(t=t, origin=origin, cause="trial")]
+
+
+def _not_before_the_last_step(chase: Chase, t: float) -> float:
+    """A key pressed just before the clock turned a step can be handled just after."""
+    if chase.running:
+        return max(t, chase.running.t)
+    return max(t, chase.steps.last.end or t) if chase.steps.last else t
+
+
+def _close(chase: Chase, t: float, cause: ev.StepCause, origin: ev.Origin = "operator") -> list[ev.Event]:
+    step = chase.running
+    return [ev.StepEnded(t=max(t, step.t), origin=origin, step=step.began.step, cause=cause)] if step else []
+
+
+def _trial_ended(
+    trial: ev.TrialStarted, t: float, outcome: Literal["goal", "track end", "unfinished"], origin: ev.Origin
+) -> ev.Event:
+    return ev.TrialEnded(t=t, origin=origin, trial=trial.trial, outcome=outcome, duration=round(max(t - trial.t, 0), 4))

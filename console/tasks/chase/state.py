@@ -1,0 +1,57 @@
+"""The chase's part of a session."""
+
+from msgspec import Struct
+
+from console import events as ev
+from console.series import Series
+from console.session import Session
+
+Counts = tuple[tuple[int, ...], ...]  # [state][action × responses + response]
+
+
+class Step(Struct, frozen=True, gc=False):
+    began: ev.StepStarted
+    seq: int
+    t: float
+    until: float
+    trial: int
+    from_rest: bool  # the first since the start or a hold, so the robot's last action was to stand
+    acknowledged: bool = False
+    end: float | None = None
+    cause: ev.StepCause | None = None
+    # The rest follows from the codes, and is worked out again when one arrives late or is corrected.
+    state: int | None = None
+    response: str | None = None
+    flaw: str = "still running"  # why it is not learned from; empty if it is
+
+
+class Track(Struct, frozen=True, gc=False):
+    """Dead reckoning within a trial, in metres toward the child from where the robot began."""
+
+    position: float = 0.0
+    furthest_back: float = 0.0
+    clear_at: float | None = None  # after "too close", the point that the robot must back to
+
+
+class Chase(Struct, frozen=True):
+    counts: Counts
+    steps: Series[Step] = Series()  # finished ones
+    running: Step | None = None
+    at_rest: bool = True
+    gaps: Series[float] = Series()  # moments after which the child is unknown until the next code
+    trial: ev.TrialStarted | None = None
+    trials: Series[ev.TrialEnded] = Series()
+    track: Track = Track()  # as of the running step's onset
+    proposal: ev.Proposed | None = None  # None whenever something that it rested on has changed
+    waiting: ev.Waiting | None = None
+    overrides: int = 0
+    seen: int = 0  # finished steps with a known response
+    progressed: int = 0  # those of them whose response is progress
+
+    @property
+    def next_step(self) -> int:
+        latest = self.running or self.steps.last
+        return latest.began.step + 1 if latest else 1
+
+
+ChaseSession = Session[Chase]

@@ -1,0 +1,159 @@
+"""The chase as a Task: its fold, rules and learner joined up."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from typing import Any, ClassVar
+
+import numpy as np
+
+from console import events as ev
+from console.draws import uniform
+from console.intents import Intent
+from console.learners.chase import ESTIMATORS, ChaseBelief, best, epsilon_greedy, exploration_rate, learn
+from console.learners.mdp import Mdp
+from console.protocols.chase import UNSEEN, ChaseProtocol
+from console.session import BY_SEQ
+from console.tasks.chase.fold import ChaseFold
+from console.tasks.chase.rules import HANDOVER_S, ChaseRules
+from console.tasks.chase.state import Chase, ChaseSession, Counts
+from console.tasks.task import Lesson, StepRow, Task
+from hardware.commands import Command, Stand
+
+OUTCOMES = {"goal": "goal reached", "track end": "end of the track", "unfinished": "unfinished"}
+
+
+class ChaseTask(Task[ChaseProtocol, Chase, Counts, ChaseBelief]):
+    protocol_type = ChaseProtocol
+    learners: ClassVar[Mapping[str, str]] = {name: estimator.title for name, estimator in ESTIMATORS.items()}
+
+    def __init__(self, protocol: ChaseProtocol, seed: int) -> None:
+        super().__init__(protocol, seed)
+        self.mdp = Mdp(protocol)
+        self.folding = ChaseFold(protocol, self.mdp)
+        self.rules = ChaseRules(protocol, self.folding)
+        self.actions = {action.id: action for action in protocol.actions}
+        self.action_names = {action.id: action.name for action in protocol.actions}
+        self.response_names = {response.id: response.name for response in protocol.responses}
+        self.code_names = {**self.response_names, UNSEEN: "Can’t see", **self.observations}
+        self.state_titles = [f"{a.name}, {r.name.lower()}" for a, r in protocol.states().values()]
+
+    def initial(self) -> Chase:
+        return self.folding.initial()
+
+    def evolve(self, session: ChaseSession, event: ev.Event) -> Chase:
+        return self.folding.evolve(session, event)
+
+    def respond(self, session: ChaseSession, intent: Intent, t: float) -> list[ev.Event]:
+        return self.rules.respond(session, intent, t)
+
+    def interrupt(self, session: ChaseSession, t: float, cause: ev.StepCause) -> list[ev.Event]:
+        return self.rules.interrupt(session, t, cause)
+
+    def advance(self, session: ChaseSession, now: float, belief: ChaseBelief | None) -> list[ev.Event]:
+        return self.rules.advance(session, now, partial(self.propose, session, now, belief) if belief else None)
+
+    def deadline(self, session: ChaseSession) -> float | None:
+        return self.rules.deadline(session)
+
+    def commands(self, event: ev.Event, now: float) -> tuple[Command, ...]:
+        match event:
+            case ev.StepStarted():
+                return self.actions[event.action].commands(event.until - now + HANDOVER_S)
+            case ev.Waiting() | ev.StepEnded(cause="limit" | "too close"):
+                return (Stand(),)
+        return ()
+
+    def evidence(self, session: ChaseSession) -> Counts:
+        return session.task.counts
+
+    def gather(self, lessons: Iterable[Lesson]) -> Counts:
+        counts = self.initial().counts
+        for lesson in lessons:
+            counts = self.folding.with_lesson(counts, self.mdp.states[lesson.state], lesson.action, lesson.response)
+        return counts
+
+    def learn(self, evidence: Counts) -> ChaseBelief:
+        return learn(np.array(evidence, float).reshape(self.mdp.shape), self.mdp, self.protocol.learner, self.seed)
+
+    def propose(self, session: ChaseSession, t: float, belief: ChaseBelief) -> ev.Proposed:
+        chase = session.task
+        state, _ = self.folding.next_state(session)
+        available = np.array([not self.rules.blocked(chase, action, t) for action in self.actions])
+        epsilon = exploration_rate(belief.counts[state], self.protocol.learner.exploration)
+        step = chase.next_step
+        draws = uniform(2, self.seed, "action", step)
+        action, explores = epsilon_greedy(belief.q[state], available, epsilon, draws)
+        return ev.Proposed(
+            t=t,
+            step=step,
+            action=self.protocol.actions[int(action)].id,
+            basis="explore" if explores else "tie" if best(belief.q[state], available).sum() > 1 else "best",
+            state=self.mdp.names[state],
+            epsilon=round(float(epsilon), 6),
+            values=tuple(belief.q.round(4).ravel().tolist()),
+        )
+
+    def rows(self, session: ChaseSession) -> Iterator[StepRow]:
+        for step in session.task.steps:
+            assert step.end is not None
+            yield StepRow(
+                step=step.began.step,
+                onset=step.t,
+                duration=round(step.end - step.t, 4),
+                phase=f"trial {step.trial}",
+                state="" if step.state is None else self.mdp.names[step.state],
+                proposed=step.began.proposed,
+                action=step.began.action,
+                chosen_by=step.began.chosen_by,
+                response=step.response or "",
+                learned=not step.flaw,
+            )
+
+    def describe(self, session: ChaseSession, event: ev.Event) -> str:
+        match event:
+            case ev.StepStarted():
+                action = self.actions[event.action]
+                return f"{action.doing or action.name} · {event.chosen_by}"
+            case ev.StepEnded():
+                steps = session.task.steps
+                rank = steps.rank(event.seq, BY_SEQ)
+                if not rank or (step := steps[rank - 1]).began.step != event.step:
+                    return f"Step {event.step} ended"
+                if step.flaw or step.response is None:
+                    return f"Step {event.step} not learned: {step.flaw}"
+                return f"Step {event.step} learned: {self.response_names[step.response].lower()}"
+            case ev.TrialStarted():
+                return f"Trial {event.trial} started"
+            case ev.TrialEnded():
+                return f"Trial {event.trial}: {OUTCOMES[event.outcome]} after {event.duration:.1f} s"
+            case ev.MarkedTooClose():
+                return "Too close"
+        return event.type
+
+    def model(self, belief: ChaseBelief) -> dict[str, Any]:
+        mdp = self.mdp
+        return {
+            "p": {
+                state: {
+                    action: dict(zip(mdp.responses, belief.chances[s, a].tolist(), strict=True))
+                    for action, a in mdp.actions.items()
+                }
+                for state, s in mdp.states.items()
+            },
+            "q": {state: dict(zip(mdp.actions, belief.q[s].tolist(), strict=True)) for state, s in mdp.states.items()},
+        }
+
+    def model_table(self, belief: ChaseBelief) -> list[list[str]]:
+        table = [["State", "Action", "Steps", *(f"P({response})" for response in self.mdp.responses), "Q", "Best"]]
+        top = best(belief.q)
+        for state, s in self.mdp.states.items():
+            for action, a in self.mdp.actions.items():
+                numbers = (f"{number:.4f}" for number in (*belief.chances[s, a], belief.q[s, a]))
+                table.append([state, action, f"{belief.counts[s, a].sum():.0f}", *numbers, "best" if top[s, a] else ""])
+        return table
+
+    def states(self) -> list[str]:
+        return sorted(self.mdp.names, key=lambda name: name != self.protocol.start)
+
+    def state_after(self, action: str, response: str) -> str:
+        return self.mdp.names[self.mdp.arrival(action, response)]

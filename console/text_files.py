@@ -1,0 +1,18 @@
+"""Reads the text files that people write: protocols and tables."""
+
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from console.errors import InputError
+
+
+def read_text(path: Path, limit_mb: int) -> str:
+    with path.open("rb") as file:
+        data = file.read(limit_mb * 10**6 + 1)
+    if len(data) > limit_mb * 10**6:
+        raise InputError(f"{path} is over the limit of {limit_mb} MB. Check that it is the right file.")
+    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    if text is None:
+        raise InputError(f"{path} is not a text file. Save it as plain text in UTF-8.")
+    return str(text)

@@ -1,0 +1,86 @@
+"""`fit` and `export`, on tables as people really save them."""
+
+import pytest
+
+from console import intents
+from console.errors import InputError
+from console.fit import fit
+from console.formats.export import export
+from tests.console.test_learners import TABLE_2_STEPS
+from tests.rigs.program import read_csv
+from tests.rigs.sessions import Operator
+
+CLEAN = TABLE_2_STEPS.read_text()
+
+
+def counts(path, text, encoding="utf-8"):
+    path.write_bytes(text.encode(encoding))
+    return fit(path, "chase", None).belief.counts.tolist()
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (CLEAN.replace(",", ";").replace("\n", "\r\n"), "utf-8-sig"),
+        (CLEAN.replace(",", "\t"), "utf-16"),
+        (CLEAN.replace("\n", "\r"), "utf-8"),
+        ("Séance d’été, P03\n\n" + CLEAN.swapcase().replace("\n", "\n,,\n"), "cp1252"),
+        (CLEAN.replace(",", " , ").replace(" b ", ' "Back"'), "utf-8"),
+    ],
+    ids=range(5),
+)
+def test_a_table_as_people_save_it_gives_the_clean_result(tmp_path, text, encoding):
+    assert counts(tmp_path / "a.csv", text, encoding) == counts(tmp_path / "b.csv", CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("action,response\nb,G\nx,G\n", "line 3: 'x' is not a robot action"),
+        ("action,response\nb,G,N\n", "line 2 has more cells"),
+        ("action,reply\nb,G\n", "no header with the columns action and response"),
+        ("action,response,Action\n", "two columns called action"),
+        ("step,action,response\n2,b,G\n1,b,G\n", "line 3: step 1 comes after step 2"),
+        ("action,response,learned\nb,G,maybe\n", "line 2: learned is 'maybe'"),
+        ('action,response\n"b,G\nb,G\n', "Check its quotes"),
+    ],
+)
+def test_a_broken_table_names_the_cause(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        counts(tmp_path / "a.csv", text)
+
+
+def test_an_unknown_response_or_a_missing_step_breaks_the_chain(tmp_path):
+    (path := tmp_path / "a.csv").write_text("step,action,response\n1,b,G\n2,b,\n3,b,G\n4,f,N\n6,b,G\n7,s,G\n")
+    assert fit(path, "chase", None).steps == 3
+
+
+def test_a_log_and_its_export_fit_to_the_live_model(tmp_path):
+    operator = Operator().play("Ctrl+Enter", "G", 7, "N", 1, "2", 7, "U", 4, "G", 9, "Ctrl+N", "Esc")
+    log = operator.save(tmp_path / "a.jsonl")
+    export(log, "steps", out := tmp_path / "steps.csv")
+    headings = "participant,session,step,onset,duration,phase,state,proposed,action,chosen_by,response,learned"
+    assert out.read_text().splitlines()[0] == headings
+    for source in (log, out):
+        assert fit(source, "chase", None).belief.q.tolist() == operator.belief.q.tolist()
+
+
+def test_the_events_export_keeps_both_codings_and_notes_stay_text(tmp_path):
+    operator = Operator().play("G", "Ctrl+N", 2, "/", 5, intents.SaveNote('=HYPERLINK("x"), é'))
+    export(operator.save(tmp_path / "a.jsonl"), "events", out := tmp_path / "events.csv")
+    rows = {row["type"]: row for row in read_csv(out)}
+    assert (rows["code"]["code"], rows["code"]["corrected"]) == ("G", "N")
+    assert (rows["note"]["time"], rows["note"]["text"]) == ("2.0", '\'=HYPERLINK("x"), é')
+
+
+def test_a_studys_export_leaves_practice_out(tmp_path):
+    for name, robot in (("real", "serial:COM4"), ("practice", "sim")):
+        Operator(robot=robot).play("Ctrl+Enter", 3).save(tmp_path / "sessions" / f"{name}.jsonl")
+    assert "practice" in export(tmp_path, "steps", out := tmp_path / "steps.csv").notices[0]
+    assert [row["session"] for row in read_csv(out)] == ["real"]
+
+
+def test_an_export_never_overwrites_a_log(tmp_path):
+    log = Operator().save(tmp_path / "a.jsonl")
+    with pytest.raises(InputError, match="never overwritten"):
+        export(log, "steps", log)

@@ -1,0 +1,106 @@
+"""Sessions to test with: on a pretend clock, live in this process, or as files."""
+
+import threading
+from contextlib import contextmanager
+
+from console import intents
+from console.header import new_header
+from console.log.lines import seal
+from console.log.writer import LogWriter
+from console.protocols.loading import adjust, built_in_file, load_protocol
+from console.runner import Runner
+from console.simulation.offline import OfflineSession
+from console.tasks import make_task
+from hardware.drivers import connector
+from tests.rigs import eventually
+
+
+class Operator(OfflineSession):
+    """Plays a script of keys and pauses, such as `play("Ctrl+Enter", 1.0, "G")`."""
+
+    def __init__(self, protocol="chase", mode="auto", seed=1, robot="tcp://127.0.0.1:1", participant="P01", **settings):
+        changes = {name.replace("__", "."): value for name, value in settings.items()}
+        adjusted = adjust(load_protocol(str(protocol)), changes)
+        super().__init__(new_header(adjusted, participant, mode=mode, seed=seed, robot=robot))
+        self.keymap = adjusted.keymap()
+
+    def play(self, *script):
+        for item in script:
+            if isinstance(item, int | float):
+                self.wait(item)
+            else:
+                self.post(self.keymap[item] if isinstance(item, str) else item)
+        return self
+
+    @property
+    def rows(self):
+        return list(self.task.rows(self.session))
+
+    def table(self, *columns):
+        return [tuple(getattr(row, column) for column in columns) for row in self.rows]
+
+    def of(self, kind):
+        return [event for event in self.events if event.type == kind]
+
+    def save(self, path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(b"".join(map(seal, (self.session.header, *self.events))))
+        return path
+
+
+def edited(folder, name="chase", *swaps):
+    """A copy of a built-in protocol, with each old text replaced by the one after it."""
+    text = built_in_file(name).read_text(encoding="utf-8")
+    for old, new in zip(swaps[::2], swaps[1::2], strict=True):
+        assert old in text
+        text = text.replace(old, new, 1)
+    path = folder / f"my-{name}.toml"
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def big_chase(folder, actions=6, responses=10, step_s=3.0):
+    lines = ['task = "chase"', 'name = "Big"', 'start = "A0r0"', f"step_s = {step_s}"]
+    for a in range(actions):
+        lines += ["[[actions]]", f'id = "a{a}"', f'name = "Move {a}"', f'key = "{a + 1}"', f"mm_s = {-10 * a}"]
+    for r in range(responses):
+        key = "GNABCDFHIJ"[r] if r < 10 else ""
+        lines += [
+            "[[responses]]",
+            f'id = "r{r}"',
+            f'name = "State {r}"',
+            f'key = "{key}"',
+            f"progress = {str(r > 6).lower()}",
+        ]
+    lines += ["[track]", "length_m = 10000", "[rewards]"]
+    lines += [f"A{a}r{r} = {(a * 7 + r * 3) % 5 - 1}" for a in range(actions) for r in range(responses)]
+    path = folder / "big.toml"
+    path.write_text("\n".join(lines))
+    return path
+
+
+@contextmanager
+def live_runner(folder, url, protocol="chase", mode="manual", prepare=lambda runner: None):
+    """An armed runner, with a thread that stands in for the window's pulse."""
+    header = new_header(load_protocol(str(protocol)), "P01", robot=url, mode=mode, seed=1)
+    task = make_task(header.protocol, header.seed)
+    runner = Runner(task, task.begin(header), LogWriter(folder / "live.jsonl", header), connector(url), 0.0)
+    prepare(runner)
+    done = threading.Event()
+
+    def pulse():
+        while not done.wait(0.03):
+            runner.link.pulse()
+
+    window = threading.Thread(target=pulse)
+    window.start()
+    runner.start()
+    try:
+        eventually(lambda: runner.snapshot.session.link)
+        runner.post(intents.Arm())
+        eventually(lambda: runner.snapshot.session.started is not None)
+        yield runner
+    finally:
+        runner.close("ended by the test")
+        done.set()
+        window.join()
