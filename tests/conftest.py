@@ -1,0 +1,82 @@
+import os
+import threading
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.rigs import eventually
+from tests.rigs.desktop import Desktop
+from tests.rigs.program import Program
+from tests.rigs.robot import WatchedRobot
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"  # for windows in this process; the others get a real X server
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def _own_home(tmp_path_factory, monkeypatch):
+    home = tmp_path_factory.mktemp("home")
+    for name in ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_DOCUMENTS_DIR"):
+        monkeypatch.setenv(name, str(home / name))
+
+
+@pytest.fixture(autouse=True)
+def _no_thread_is_left_behind():
+    yield
+    eventually(lambda: not {thread.name for thread in threading.enumerate()} & {"runner", "link", "learner", "log"})
+
+
+@pytest.fixture
+def make_robot():
+    robots = []
+
+    def make(*arguments, **options):
+        robots.append(WatchedRobot(*arguments, **options))
+        return robots[-1]
+
+    yield make
+    for robot in robots:
+        robot.close()
+
+
+@pytest.fixture
+def robot(make_robot):
+    return make_robot()
+
+
+@pytest.fixture(params=["tcp", "pty"])
+def any_robot(request, make_robot):
+    return make_robot(request.param)
+
+
+@pytest.fixture(scope="session")
+def desktop():
+    desktop = Desktop()
+    yield desktop
+    desktop.close()
+
+
+@pytest.fixture
+def open_program(desktop, tmp_path):
+    """Opens hridesk on the desktop, and fails the test if it ever prints a traceback."""
+    programs = []
+
+    def start(*arguments, folder=tmp_path, **options):
+        programs.append(Program(desktop, folder, *arguments, **options))
+        return programs[-1]
+
+    yield start
+    for program in programs:
+        assert "Traceback" not in program.close()
+
+
+@pytest.fixture
+def run_session(open_program, tmp_path):
+    def run(url, *options, protocol="chase", **more):
+        arguments = ("--study", tmp_path / "study", "--participant", "P01", "--robot", url, "--seed", 1)
+        return open_program("run", protocol, *arguments, *options, **more)
+
+    return run

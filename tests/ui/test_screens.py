@@ -1,0 +1,114 @@
+"""The screens in this process, where what they show can be read back."""
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+
+from console import intents
+from console.launch import Plan, prepare
+from console.study.folder import Study
+from tests.console.test_learners import TABLE_2_STEPS
+from tests.rigs.program import read_csv
+from tests.rigs.sessions import Operator, big_chase, edited
+from ui import theme
+
+
+def start(window, qtbot, folder, **choices):
+    window.show_session(prepare(Plan(**{"protocol": "chase", "study": folder, "participant": "P01"} | choices)), folder)
+    live = window.live
+    qtbot.waitUntil(lambda: bool(live.session.link and live.runner.snapshot.belief))
+    return live
+
+
+def click(qtbot, live, intent):
+    qtbot.mouseClick(live.controls.buttons[intent], Qt.MouseButton.LeftButton)
+
+
+def test_every_key_has_a_control_and_a_click_does_what_the_key_does(window, qtbot, tmp_path):
+    live = start(window, qtbot, tmp_path, mode="manual")
+    assert {i for i in live.keymap.values() if not isinstance(i, intents.Correct)} <= set(live.controls.buttons)
+    for intent in (intents.Arm(), intents.Code("G"), intents.Override("f"), intents.TooClose()):
+        click(qtbot, live, intent)
+    qtbot.waitUntil(lambda: live.controls.buttons[intents.Override("f")].dimmed)
+    assert live.controls.buttons[intents.Code("G")].lit
+    assert "Forward is unavailable: too close" in live.board._limit.text()
+
+
+def test_a_robot_that_is_not_there_is_explained_and_cannot_be_armed(window, qtbot, tmp_path, robot):
+    robot.close()
+    live = start(window, qtbot, tmp_path, robot=robot.url)
+    click(qtbot, live, intents.Arm())
+    qtbot.waitUntil(lambda: bool(live.session.ignored))
+    assert "Cannot reach the robot" in live.banner.value[2]
+
+
+def test_the_graphs_views_and_inspecting_a_node(window, qtbot, tmp_path):
+    model = start(window, qtbot, tmp_path).board.model
+    qtbot.waitUntil(lambda: bool(model.graph._nodes))
+    edges = {}
+    for view in ("current", "policy", "all"):
+        model.views.choose(view)
+        edges[view] = model.graph.edges(model.graph.value)[0]
+    assert [len(each) for each in edges.values()] == [6, 12, 36]
+    assert {edge.source for edge in edges["current"]} == {1}
+    node = model.graph._nodes[5]
+    qtbot.mouseClick(model.graph, Qt.MouseButton.LeftButton, pos=QPoint(int(node.real), int(node.imag)))
+    assert (model.table.value.inspected, model.graph_panel.title.text()) == (5, "INSPECTING BACK, PROGRESS")
+
+
+@pytest.mark.parametrize("size", [(1, 2), (5, 4), (6, 10), (6, 50)])
+def test_any_protocol_draws_within_the_window_in_every_view(window, qtbot, tmp_path, size):
+    live = start(window, qtbot, tmp_path, protocol=str(big_chase(tmp_path, *size)))
+    for intent in (intents.Arm(), intents.Code("r1")):
+        click(qtbot, live, intent)
+    qtbot.waitUntil(lambda: bool(live.session.codes))
+    for _ in range(3):
+        live.view_keys["PgUp"]()
+        live.view_keys["PgDown"]()
+        window.grab()
+    assert live.minimumSizeHint().boundedTo(window.size()) == live.minimumSizeHint()
+
+
+def test_a_4k_window_scales_everything(window, qtbot, tmp_path):
+    live = start(window, qtbot, tmp_path)
+    stop = live.controls.buttons[intents.Stop()]
+    small = stop.height()
+    window.resize(3840, 2160)
+    qtbot.waitUntil(lambda: stop.height() == round(small * 2.5))
+    assert theme.scale == 2.5
+
+
+def test_set_up_explains_what_is_wrong_and_checks_a_robot_without_moving_it(window, qtbot, tmp_path, robot):
+    window.study = Study(tmp_path)
+    window.show_setup("../x")
+    setup = window.centralWidget()
+    setup.begin()
+    assert "cannot be a participant ID" in setup.news.text()
+    setup.participant.setEditText("P01")
+    setup.robot.setEditText(robot.url)
+    setup._check_robot()
+    qtbot.waitUntil(lambda: "emulator answers" in setup.checks["Robot"].text())
+    assert ("Visit 1" in setup.checks["Participant"].text(), set(robot.verbs_heard())) == (True, {"HELLO"})
+    setup._offer_protocols(str(edited(tmp_path, "chase", "gamma", "gama")))
+    assert "Did you mean gamma" in setup.checks["Protocol"].text()
+
+
+def test_home_lists_sessions_and_exports_one(window, qtbot, tmp_path):
+    window.study = Study(tmp_path)
+    operator = Operator().play("Ctrl+Enter", 7)
+    operator.save(window.study.new_log(operator.session.header))
+    window.show_home()
+    home = window.centralWidget()
+    qtbot.waitUntil(lambda: home.sessions.row == 0)
+    assert "Crashed" in home.sessions.source.rows[0][-1]
+    home.ask_where_to_save = lambda *_: tmp_path / "out.csv"
+    home.for_session["Export steps…"]()
+    qtbot.waitUntil(lambda: "Wrote" in home.news.text())
+    assert len(read_csv(tmp_path / "out.csv")) == 2
+
+
+def test_the_fit_screen_shows_a_tables_model(window, qtbot):
+    window.show_fit(None)
+    screen = window.centralWidget()
+    screen.open(TABLE_2_STEPS)
+    qtbot.waitUntil(lambda: bool(screen.table.source.rows))
+    assert screen.table.source.rows[-1] == ["BG", "b", "22", "0.1239", "0.8761", "7.8926", "best"]

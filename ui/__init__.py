@@ -1,0 +1,1 @@
+"""The command line and the window. Commands without a window never import Qt."""

@@ -1,0 +1,130 @@
+"""The chase on screen."""
+
+from console import intents
+from console.learners.chase import ChaseBelief
+from console.narration import counted
+from console.protocols.chase import UNSEEN
+from console.simulation.chase_demo import ChaseDemo
+from console.tasks.chase.state import ChaseSession
+from console.tasks.chase.task import OUTCOMES, ChaseTask
+from ui.board import Board
+from ui.chase import robot_now
+from ui.chase.arena import Arena, Scene
+from ui.chase.lanes import lanes
+from ui.chase.model import ModelPanels
+from ui.widgets.controls import Controls
+from ui.widgets.panel import Label, Panel, column
+
+
+class ChaseBoard(Board):
+    def __init__(self, task: ChaseTask, controls: Controls, demo: ChaseDemo | None) -> None:
+        self._task, self._controls, self._demo = task, controls, demo
+        protocol = task.protocol
+        self.model = ModelPanels(task)
+        self._headline, self._gauges = robot_now.Headline(), robot_now.Gauges(task)
+        self._arena = Arena(protocol.track.length_m) if demo else None
+        responses = sorted(protocol.responses, key=lambda response: not response.progress)
+        self._codes = [*(response.id for response in responses), UNSEEN]
+        codes = controls.pad(
+            [
+                *((intents.Code(r.id), r.name, "good" if r.progress else "text") for r in responses),
+                (intents.Code(UNSEEN), task.code_names[UNSEEN], "muted"),
+            ]
+        )
+        definitions = "\n".join(f"{r.key or r.name}: {r.definition}" for r in responses if r.definition)
+        actions = controls.pad((intents.Override(a.id), a.name, number) for number, a in enumerate(protocol.actions))
+        self._limit = Label("", "warn", 11, wrap=True)
+        undo = controls.button(intents.Correct(None), "Undo", "tab", "muted")
+        self._approve = controls.button(intents.Approve(), "Approve", "solid", "accent", 20)
+        policy = self._approve.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self._approve.setSizePolicy(policy)
+        self.left = column(
+            (Panel("Robot now", (self._headline, 1), self._limit, self._gauges, corner=self._approve, gap=0), 1),
+            Panel("Code the child", codes, Label(definitions, "muted", 11, wrap=True), corner=undo, gap=4),
+            Panel("Override the robot", actions, controls.modes(), gap=5),
+        )
+        floor = [Panel("", self._arena)] if self._arena else []
+        self.centre = column(*floor, (self.model.graph_panel, 1))
+        self.right = column((self.model.table_panel, 5), (self.model.history_panel, 3))
+        self.tools = [
+            controls.button(intents.ReachGoal(), "Goal reached", tone="good"),
+            controls.button(intents.TooClose(), "Too close", tone="warn"),
+        ]
+        self.lanes = lanes(task)
+        self.span_s = 40 * protocol.step_s
+        self.figures = {"graph": self.model.graph, "values": self.model.table, "history": self.model.history}
+        self.view_keys = {"PgUp": self.model.views.turn, "PgDown": self.model.numbers.turn}
+
+    def present(self, session: ChaseSession, belief: ChaseBelief | None) -> None:
+        task, chase, buttons = self._task, session.task, self._controls.buttons
+        step = chase.running
+        state, known = task.folding.next_state(session)
+        if step and step.state is not None:
+            state, known = step.state, True
+        elif step and (proposal := session.proposals.last):
+            state, known = task.mdp.states[proposal.state], False
+        if belief:
+            self.model.present(belief, state, known, session.proposals)
+        self._headline.present(robot_now.doing(task, session))
+        last = session.codes.last
+        child = task.folding.child_at(chase, session.codes, session.t + 0.001)
+        for code in self._codes:
+            buttons[intents.Code(code)].show_state(lit=code == child or bool(last and code == last.value == UNSEEN))
+        reasons = []
+        for action in task.protocol.actions:
+            blocked = task.rules.blocked(chase, action.id, session.t) if chase.trial else ""
+            running = bool(step and session.may_act and step.began.action == action.id)
+            buttons[intents.Override(action.id)].show_state(lit=running, dimmed=bool(blocked))
+            reasons += [f"{action.name} is unavailable: {blocked}."] if blocked else []
+        self._limit.say(reasons[0] if reasons else "")
+        self._limit.setVisible(bool(reasons))
+        self._approve.setVisible(session.mode == "approve" and session.may_act and not step)
+        buttons[intents.TooClose()].show_state(lit=chase.trial is not None and chase.track.clear_at is not None)
+
+    def animate(self, session: ChaseSession, now: float) -> None:
+        progress = robot_now.progress(self._task, session, now)
+        self._gauges.present(progress)
+        if self._arena and self._demo:
+            crawling = self._demo.response == "G" and session.may_act
+            position = self._task.folding.track_at(session.task, now).position
+            self._arena.present(Scene(position, progress.tone, self._demo.child_m, crawling, now if crawling else 0))
+
+    def progress(self, session: ChaseSession) -> str:
+        chase = session.task
+        trial = chase.trial.trial if chase.trial else len(chase.trials)
+        return f"step {chase.next_step - 1} · trial {trial}" if trial else ""
+
+    def tally(self, session: ChaseSession) -> str:
+        chase = session.task
+        share = (
+            [f"Progress in {chase.progressed / chase.seen:.0%} of {counted(chase.seen, 'seen step')}"]
+            if chase.seen
+            else []
+        )
+        return " · ".join([*share, counted(chase.overrides, "override")])
+
+    def guidance(self, session: ChaseSession) -> tuple[str, str]:
+        chase = session.task
+        keys = ", ".join(filter(None, (self._controls.key(intents.Code(code)) for code in self._codes)))
+        if chase.waiting and chase.waiting.on == "approval":
+            return "Waiting for you", "Enter accepts the proposal. An action’s own key replaces it."
+        if chase.waiting and chase.waiting.on == "wizard":
+            return "Waiting for you", "Press an action’s key to move the robot."
+        if self._task.protocol.pace == "key":
+            return "Running", f"Each code ({keys}) closes a step."
+        if self._task.folding.child_at(chase, session.codes, session.t + 0.001) is None:
+            return "Child unknown", f"Nothing is learned until you code the child ({keys})."
+        return (
+            "Running",
+            f"Code the child whenever they change ({keys}). Ctrl with a code’s key replaces the last code.",
+        )
+
+    def next_move(self, session: ChaseSession) -> tuple[str, str]:
+        chase = session.task
+        if session.started is None:
+            return "Start", "Check that the track is clear and a physical stop is within reach."
+        if chase.trial is None and (last := chase.trials.last):
+            ended = f"Trial {last.trial}: {OUTCOMES[last.outcome]} after {last.duration:.0f} s."
+            return f"Start trial {last.trial + 1}", f"{ended} Reposition the pair, and code the child."
+        return "Carry on", "Code the child again as you carry on."

@@ -1,0 +1,102 @@
+"""What the robot is doing, why, for how much longer, and where it is on the track."""
+
+from typing import NamedTuple
+
+from console import events as ev
+from console.tasks.chase.state import ChaseSession
+from console.tasks.chase.task import ChaseTask
+from ui.theme import Tone
+from ui.widgets.canvas import Canvas
+from ui.widgets.ink import RIGHT, TOP, WRAP, Ink, text_width
+
+
+class Doing(NamedTuple):
+    headline: str
+    tone: Tone
+    why: str
+
+
+class Progress(NamedTuple):
+    share: float
+    tone: Tone
+    words: str
+    position: float
+    forward_limit: float
+
+
+def why(task: ChaseTask, session: ChaseSession, proposal: ev.Proposed, known: bool) -> str:
+    actions, state = list(task.actions), task.mdp.states[proposal.state]
+    values = proposal.values[state * len(actions) : (state + 1) * len(actions)]
+    value = values[actions.index(proposal.action)]
+    reasons = {
+        "explore": "a random try",
+        "tie": f"drawn among equal Q, {value:.2f}",
+        "best": f"best {'' if value >= max(values) else 'available '}Q here, {value:.2f}",
+    }
+    unseen = "" if known else " Child unknown, so taken as last seen."
+    return f"{reasons[proposal.basis]} (ε = {proposal.epsilon:.2f}).{unseen}"
+
+
+def doing(task: ChaseTask, session: ChaseSession) -> Doing:
+    chase, step, proposal = session.task, session.task.running, session.proposals.last
+    if not session.may_act:
+        return Doing("Not started" if session.started is None else "Stopped", "muted", "")
+    if step:
+        action = task.actions[step.began.action]
+        if step.began.chosen_by == "learner" and proposal:
+            reason = f"Learner’s choice: {why(task, session, proposal, step.state is not None)}"
+        elif step.began.proposed:
+            reason = f"Your choice. The learner proposed {task.action_names[step.began.proposed]}."
+        else:
+            reason = "Your choice."
+        if chase.waiting:
+            return Doing("Awaiting your code", "text", f"After {action.name}. {reason}")
+        return Doing(action.doing or action.name, task.mdp.actions[action.id], reason)
+    if proposal := chase.proposal:
+        name, reason = (
+            task.action_names[proposal.action],
+            why(task, session, proposal, task.folding.next_state(session)[1]),
+        )
+        if session.mode == "approve":
+            return Doing(f"{name}?", task.mdp.actions[proposal.action], f"Learner’s proposal: {reason}")
+        return Doing("Your move", "text", f"The learner would choose {name}: {reason}")
+    return Doing("Choosing…", "muted", "")
+
+
+def progress(task: ChaseTask, session: ChaseSession, now: float) -> Progress:
+    chase, step = session.task, session.task.running
+    track = task.folding.track_at(chase, now)
+    place = (round(track.position, 2), track.furthest_back + task.protocol.track.forward_m)
+    if step and session.may_act and not chase.waiting:
+        share = round((now - step.t) / max(step.until - step.t, 0.001), 3)
+        return Progress(share, task.mdp.actions[step.began.action], f"{max(step.until - now, 0):.1f} s left", *place)
+    return Progress(0, "muted", f"waited {max(now - chase.waiting.t, 0):.0f} s" if chase.waiting else "", *place)
+
+
+class Headline(Canvas[Doing]):
+    def __init__(self) -> None:
+        super().__init__("Robot now", least=(200, 52))
+
+    def draw(self, ink: Ink, value: Doing, width: float, height: float) -> None:
+        size = next((size for size in (26, 22, 18) if text_width(value.headline, size, True) <= width), 15)
+        ink.text((0, 0, width, 32), value.headline, value.tone, size, True)
+        ink.text((0, 33, width, height - 33), value.why, "muted", 13, align=TOP | WRAP)
+
+
+class Gauges(Canvas[Progress]):
+    def __init__(self, task: ChaseTask) -> None:
+        super().__init__("Step and track", height=36)
+        self._limits = task.protocol.track
+
+    def draw(self, ink: Ink, value: Progress, width: float, height: float) -> None:
+        left, span = 42, width - 42 - 84
+        ink.text((0, 0, left, 16), "Step", "muted")
+        ink.bar((left, 4, span, 8), value.share, value.tone)
+        ink.text((width - 84, 0, 84, 16), value.words, "muted", align=RIGHT)
+        per_m = span / (self._limits.length_m + self._limits.forward_m)
+        ink.text((0, 19, left, 16), "Track", "muted")
+        ink.bar((left, 25, span, 5), 0, "line")
+        limit = left + (value.forward_limit + self._limits.length_m) * per_m
+        ink.line(limit, 21, limit, 34, "muted", 2)
+        ink.disc(left + (value.position + self._limits.length_m) * per_m, 27.5, 6, "accent")
+        ink.text((width - 84, 19, 84, 16), f"{value.position + 0:.1f} m".replace("-", "−"), "muted", align=RIGHT)

@@ -1,0 +1,71 @@
+"""`hridesk fit` in the window."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QComboBox
+
+from console.fit import Fit, fit
+from console.protocols import BUILT_IN
+from ui.screens.page import Page, offer
+from ui.widgets.buttons import Button
+from ui.widgets.panel import Label, Panel, row
+from ui.widgets.tables import TextTable
+
+
+class FitScreen(Page):
+    def __init__(self, source: Path | None) -> None:
+        super().__init__()
+        self._source = source
+        self.protocol, self.learner = QComboBox(), QComboBox()
+        self._protocols = {"": "The log’s own"} | {name: f"{name.title()} (built in)" for name in BUILT_IN}
+        offer(self.protocol, self._protocols, "" if source else BUILT_IN[0])
+        offer(self.learner, {})
+        self.table = TextTable("Model")
+        self._panel = Panel("Model", (self.table, 1))
+        choices = row(
+            Button("Open a log or table…", self._open, look="solid", tone="accent"),
+            Label("Protocol", "muted"),
+            self.protocol,
+            Button("Open…", self._open_protocol),
+            Label("Learner", "muted"),
+            self.learner,
+            None,
+        )
+        back = Button("Back", self.went_back.emit, "Esc", height=36)
+        self.arrange(
+            "Fit a model",
+            "A table needs the columns action and response.",
+            [back],
+            Panel("", choices),
+            (self._panel, 1),
+        )
+        self.protocol.currentIndexChanged.connect(lambda: self._fit(None))
+        self.learner.currentIndexChanged.connect(lambda: self._fit(self.learner.currentData()))
+        self._fit(None)
+
+    def open(self, source: Path) -> None:
+        self._source = source
+        self._fit(None)
+
+    def _open(self) -> None:
+        if source := self.ask_file("Steps", "Logs and tables (*.jsonl *.csv *.tsv *.txt)"):
+            self.open(source)
+
+    def _open_protocol(self) -> None:
+        if path := self.ask_file("Protocol", "Protocols (*.toml)"):
+            offer(self.protocol, self._protocols | {str(path): path.name}, str(path))
+            self._fit(None)
+
+    def _fit(self, learner: str | None) -> None:
+        if self._source:
+            self.heading.present(("Fit a model", str(self._source)))
+            self.table.fill((), ())
+            self.background.run(partial(fit, self._source, self.protocol.currentData() or None, learner), self._show)
+
+    def _show(self, result: Fit) -> None:
+        headings, *rows = result.task.model_table(result.belief)
+        self.table.fill(headings, rows)
+        self._panel.title.say(result.title.upper())
+        offer(self.learner, dict(result.task.learners), result.task.protocol.learner.name)
+        self.news.say(" ".join(result.notices), "warn")

@@ -1,0 +1,235 @@
+"""The live screen: keys in, snapshots out, and the pulse that lets the robot move."""
+
+import sys
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QLineEdit
+
+from console import events as ev
+from console import intents
+from console.intents import Intent
+from console.rules import MAX_NOTE_LETTERS
+from console.runner import Runner
+from console.simulation.demo import Demo
+from ui import theme
+from ui.keys import KeyRouter
+from ui.screens import live_status
+from ui.screens.session_view import SessionView
+from ui.widgets.bars import Banner, Caption, Heading, Lights, Strip
+from ui.widgets.buttons import Button
+from ui.widgets.panel import Label, holding, row
+
+MOVING_MS, RESTING_MS = 40, 100
+# Drawing waits this long after a change, so that the runner and the learner get the interpreter first.
+SETTLE_MS = 6
+_END = intents.End("ended by the operator")
+
+
+class LiveScreen(SessionView):
+    left_session = Signal()
+    _changed = Signal()
+
+    def __init__(self, runner: Runner, demo: Demo | None = None, study: str = "") -> None:
+        super().__init__(runner.task, runner.snapshot.session, demo)
+        self.runner, self._demo = runner, demo
+        self._snapshot = runner.snapshot
+        self._pressed: list[Intent] = []
+        self._told = ""
+        self._build(study)
+        self._router = KeyRouter(self, self._press, repeating=("Up", "Down"))
+        self._redraw = QTimer(self, singleShot=True, interval=SETTLE_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._redraw.timeout.connect(self._refresh)
+        self._pulse = QTimer(self, interval=RESTING_MS)
+        self._pulse.timeout.connect(self._beat)
+        self._changed.connect(self._schedule, Qt.ConnectionType.QueuedConnection)
+        self.controls.asked.connect(self._click)
+        self.feed.event_clicked.connect(self.select_event)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+    def _build(self, study: str) -> None:
+        header, controls = self.session.header, self.controls
+        practice = "DEMO · simulated" if self._demo else "PRACTICE · simulated robot" if header.practice else ""
+        self.banner, self._lights = Banner(practice), Lights()
+        self._arm = controls.button(intents.Arm(), "Start", "solid", "accent", 34)
+        self._leave = Button("Home", self.left_session.emit, look="solid", tone="accent", height=34)
+        self._end = Button("End…", self._ask_to_end, controls.key(_END), height=36)
+        self._confirm = controls.button(_END, "End the session", "solid", "warn", 34)
+        self._end.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._confirm.hide()
+        self._leave.hide()
+        top = Strip(
+            (Heading.of_session(header, self.task.learners[header.learner], study), 30),
+            (self.clock, 28),
+            (self._lights, 26),
+            controls.button(intents.Pause(), "Pause", height=36),
+            self._end,
+            controls.button(intents.Stop(), "STOP", "solid", "stop", 42),
+        )
+        tools = row(
+            *self.board.tools,
+            controls.button(intents.OpenNote(), "Note", tone="accent"),
+            controls.button(intents.Sync(), "Sync mark", tone="accent"),
+            *(controls.button(intents.Code(code), name, tone="warn") for code, name in self.task.observations.items()),
+            None,
+            gap=6,
+        )
+        banner = row((self.banner, 1), self._confirm, self._arm, self._leave)
+        self.arrange(top, banner, holding(tools), (Caption("Up, or a click, selects a code to correct", right=True), 4))
+        self.note = QLineEdit(maxLength=MAX_NOTE_LETTERS, placeholderText="What happened? Enter saves.")
+        self.note.setAccessibleName("Note")
+        self.note.returnPressed.connect(self._save_note)
+        self._note_bar = holding(
+            row(Label("Note", "accent", bold=True), (self.note, 1), Button("Save", self._save_note, "Enter"))
+        )
+        self.tools.addWidget(self._note_bar)
+        self.restyle()
+
+    def restyle(self) -> None:
+        self.note.setStyleSheet(theme.form_style())
+
+    def start(self) -> None:
+        self.runner.on_change = self._changed.emit
+        self.runner.start()
+        self._router.listen(True)
+        application = QGuiApplication.instance()
+        assert isinstance(application, QGuiApplication)
+        application.applicationStateChanged.connect(self._focus_changed)
+        self._pulse.start()
+        self.setFocus()
+        self._refresh()
+
+    def finish(self, reason: str) -> None:
+        """Stop the robot and close the log, whether or not the session had ended."""
+        self.runner.link.stop()
+        self._save_note(then=intents.Stop())
+        self.runner.close(reason)
+        self.runner.on_change = lambda: None
+        self._router.listen(False)
+        self._pulse.stop()
+        if self.runner.log.rescued:
+            print(f"hridesk: the log could not be written. All of it is in {self.runner.log.rescued}", file=sys.stderr)
+
+    def fault(self, reason: str) -> None:
+        self.runner.post(intents.Fault(reason))
+
+    def _press(self, name: str, pressed_at: float) -> bool:
+        if intent := self.keymap.get(name):
+            self.ask(intent, round(pressed_at - self.runner.zero, 4))
+        elif name in self.view_keys:
+            self.view_keys[name]()
+        return name in self.keymap or name in self.view_keys
+
+    def _click(self, intent: Intent) -> None:
+        self.window().activateWindow()
+        self.ask(intent, self.runner.now())
+
+    def ask(self, intent: Intent, t: float) -> None:
+        if self.session.ended:
+            return
+        if self._typing and isinstance(intent, intents.Stop | intents.Pause | intents.Arm | intents.End):
+            self._save_note(then=None if isinstance(intent, intents.Arm) else intents.Stop())
+        self.runner.link.pulse()  # hearing a key is the very proof of life
+        self.runner.post(self.aimed(intent) if isinstance(intent, intents.Correct) else intent, t)
+        if isinstance(intent, intents.OpenNote):
+            self.select(None)
+            self.tools.setCurrentWidget(self._note_bar)
+            self.note.setFocus()
+        elif isinstance(intent, intents.Code | intents.Correct):
+            if self.selected is not None:
+                self.select(None)
+            if self._demo:
+                self._demo.playing = False
+        self._pressed.append(intent)
+        self._schedule()
+
+    def select(self, seq: int | None) -> None:
+        if not self._typing:
+            super().select(None if self.session.ended else seq)
+
+    @property
+    def _typing(self) -> bool:
+        return self.tools.currentWidget() is self._note_bar
+
+    def _save_note(self, then: Intent | None = None) -> None:
+        """`then` is a stop that must take hold before the note lets go of the robot."""
+        if not self._typing:
+            return
+        if then:
+            self.runner.post(then)
+        self.runner.post(intents.SaveNote(self.note.text().strip()))
+        self.note.clear()
+        self.tools.setCurrentIndex(0)
+        self.setFocus()
+
+    def _ask_to_end(self) -> None:
+        """A slip of the mouse must not end a visit, so the button pauses and offers a second."""
+        self._click(intents.Pause())
+        self._confirm.show()
+
+    def _focus_changed(self, state: Qt.ApplicationState) -> None:
+        watching_a_demo = self._demo and self._demo.playing
+        if state != Qt.ApplicationState.ApplicationActive and not watching_a_demo:
+            self.runner.post(intents.Fault("Another program took the keyboard, so the stop key would not work.", True))
+
+    def _schedule(self) -> None:
+        if not self._redraw.isActive():
+            self._redraw.start()
+
+    def _refresh(self) -> None:
+        while self._pressed:
+            self.controls.flash(self._pressed.pop())
+        was_armed = self.session.armed
+        self._snapshot = self.runner.snapshot
+        session = self._snapshot.session
+        self.present(session, self._snapshot.belief)
+        self._arm.rename(self.board.next_move(session)[0])
+        self._arm.setVisible(not session.armed and not session.ended)
+        if session.ended or (session.armed and not was_armed):
+            self._confirm.hide()
+        if isinstance(session.link, ev.Unlinked) and session.link.reason != self._told:
+            self._told = session.link.reason
+            print(f"hridesk: {self._told}", file=sys.stderr)
+        if (interval := MOVING_MS if session.may_act else RESTING_MS) != self._pulse.interval():
+            self.runner.link.pulse()  # setting the interval restarts the wait
+            self._pulse.setInterval(interval)
+        if session.ended:
+            self._show_end()
+        self._animate(force=True)
+
+    def _show_end(self) -> None:
+        self._pulse.stop()
+        self._router.listen(False)
+        for button in (*self.controls.buttons.values(), self._end):
+            button.setEnabled(False)
+        self._leave.show()
+
+    def _beat(self) -> None:
+        self.runner.link.pulse()
+        if self._demo and (wish := self._demo.tick(self.session, self.runner.now())):
+            self.runner.post(wish, origin="simulation")
+            self.controls.flash(wish)
+        self._animate()
+
+    def _animate(self, force: bool = False) -> None:
+        session = self.session
+        now = session.ended.t if session.ended else self.runner.now()
+        self.animate(now)
+        shown = self.timeline.value
+        if (
+            force
+            or shown is None
+            or now - shown.now > (0.25 if session.armed else 1.0)
+            or shown.selected != self.selected
+        ):
+            self.timeline.show_session(session, now, self.selected)
+            self._lights.present(live_status.lights(self._snapshot, self.runner.link.round_trip_s))
+        if session.ended:
+            log = self.runner.log
+            self.banner.present(("good", "Session ended", f"Saved as {log.rescued or log.path}"))
+        elif self._demo and self._demo.playing and session.may_act:
+            self.banner.present(
+                ("muted", "Playing by itself", "Press a code key to take over, or a number to override.")
+            )
+        else:
+            self.banner.present(live_status.banner(self._snapshot, self.board, now))

@@ -1,0 +1,63 @@
+"""What the live screen's banner and lights say."""
+
+from typing import Any
+
+from console import events as ev
+from console.runner import Snapshot
+from console.session import Session
+from ui.board import Board
+from ui.theme import Tone
+from ui.widgets.bars import Light
+
+NOTICE_S = 4.0
+_HOLDS: dict[str, tuple[Tone, str]] = {
+    "stop": ("alarm", "Stopped"),
+    "fault": ("alarm", "Paused by a fault"),
+    "pause": ("warn", "Paused"),
+    "trial": ("good", "Trial over"),
+}
+
+
+def banner(snapshot: Snapshot, board: Board, now: float) -> tuple[Tone, str, str]:
+    """The one most pressing thing."""
+    session = snapshot.session
+    if snapshot.unsaved:
+        return "alarm", "Not saving", f"{snapshot.unsaved} Keep this window open: nothing is lost yet."
+    if isinstance(session.link, ev.Unlinked):
+        return "alarm", "No robot", f"{session.link.reason} Trying again."
+    if session.note_opened is not None:
+        then = "carries on" if session.armed else "stays stopped"
+        return "accent", "Typing", f"The robot is held. Enter saves, and the robot {then}. Esc saves and stops."
+    if (
+        (ignored := session.ignored)
+        and now - ignored.t < NOTICE_S
+        and not (session.hold and session.hold.seq > ignored.seq)
+    ):
+        return "warn", f"{ignored.request} ignored", f"{ignored.reason[0].upper()}{ignored.reason[1:]}."
+    if session.link is None:
+        return "muted", "Connecting", f"Looking for the robot at {session.header.robot}."
+    if not session.armed:
+        return held(session, board)
+    if session.reminder:
+        return (
+            "warn",
+            f"{session.reminder.minutes:g} minutes are up",
+            f"Ctrl+E ends the session. {board.guidance(session)[1]}",
+        )
+    headline, advice = board.guidance(session)
+    return "muted" if headline == "Running" else "accent", headline, advice
+
+
+def held(session: Session[Any], board: Board) -> tuple[Tone, str, str]:
+    tone, headline = _HOLDS[session.hold.cause] if session.hold else ("accent", "Ready")
+    return tone, headline, (session.hold and session.hold.reason) or board.next_move(session)[1]
+
+
+def lights(snapshot: Snapshot, round_trip_s: float) -> tuple[Light, ...]:
+    session = snapshot.session
+    saved: Light = ("alarm", "Not saved") if snapshot.unsaved else ("good", "Saved")
+    if session.ended:
+        return (saved,)
+    if isinstance(session.link, ev.Linked):
+        return ("good", f"Robot linked, {max(1, round(round_trip_s * 1000))} ms"), saved
+    return ("alarm", "Robot not linked") if session.link else ("warn", "Connecting"), saved

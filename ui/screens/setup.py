@@ -1,0 +1,202 @@
+"""The set-up screen: the choices of `hridesk run`, with checks before the participant is kept waiting."""
+
+import shutil
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from threading import Event
+from typing import cast
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QIntValidator, QKeySequence, QShortcut
+from PySide6.QtWidgets import QComboBox, QLineEdit
+from serial.tools import list_ports
+
+from console import preflight
+from console.errors import USER_ERRORS, explain
+from console.intents import Mode
+from console.launch import Plan, prepare
+from console.protocols import BUILT_IN, AnyProtocol
+from console.protocols.loading import built_in_file, load_protocol
+from console.study.folder import Study
+from console.tasks import TASKS
+from ui import preferences
+from ui.screens.page import Page, form, offer
+from ui.widgets.buttons import Button
+from ui.widgets.controls import MODES
+from ui.widgets.panel import Label, Panel, column, row
+
+PACES = {"timed": "Timed: the clock closes each step", "key": "By key: your code closes each step"}
+_REMEMBERED = ("operator", "robot", "protocol", "mode")
+
+
+class SetupScreen(Page):
+    ready = Signal(object)  # the new session's header
+
+    def __init__(self, study: Study, participant: str = "") -> None:
+        super().__init__()
+        self._study = study
+        self._protocol: AnyProtocol | None = None
+        self._cancelled = Event()
+        self.participant = QComboBox(editable=True)
+        self.participant.setCompleter(None)  # type: ignore[arg-type]  # it would turn P1 into P10
+        self.participant.addItems(sorted(study.participants()))
+        self.participant.setEditText(participant)
+        self.operator = QLineEdit(preferences.recall("operator"), maxLength=80)
+        self.robot = QComboBox(editable=True)
+        self.robot.addItems(["sim", *(f"serial:{port.device}" for port in list_ports.comports())])
+        self.robot.setEditText(preferences.recall("robot", "sim"))
+        self.protocol, self.pace, self.learner = QComboBox(), QComboBox(), QComboBox()
+        self.mode = offer(
+            QComboBox(), {m: f"{m.title()}: {words}" for m, words in MODES.items()}, preferences.recall("mode")
+        )
+        self.seed = QLineEdit(placeholderText="Drawn at random")
+        self.seed.setValidator(QIntValidator(0, 2**31 - 1, self))
+        self.checks = {name: Label("", "muted", wrap=True) for name in ("Protocol", "Participant", "Folder", "Robot")}
+        self._build()
+        self._offer_protocols(preferences.recall("protocol"))
+        self.protocol.currentIndexChanged.connect(self._load_protocol)
+        self.participant.editTextChanged.connect(self._check_participant)
+        self.robot.editTextChanged.connect(self._forget_robot)
+        self.background.failed.disconnect()
+        self.background.failed.connect(partial(self._mark, "Robot", False))
+        self._attempt("Folder", partial(preflight.check_folder, study.folder))
+        self._forget_robot()
+        self.setFocusProxy(self.participant)
+
+    def _build(self) -> None:
+        self._form = form(
+            {
+                "Participant ID": self.participant,
+                "Operator": self.operator,
+                "Protocol": row(
+                    (self.protocol, 1),
+                    Button("Open…", self._open_protocol),
+                    Button("Copy to edit…", self._copy_protocol),
+                ),
+                "Robot": row((self.robot, 1), Button("Check", self._check_robot)),
+                "": Label("sim is for practice. A real robot is serial:PORT or tcp://HOST:PORT.", "muted", 11),
+                "Control": self.mode,
+                "Pace": self.pace,
+                "Learner": self.learner,
+                "Seed": self.seed,
+            }
+        )
+        self.protocol.setAccessibleName("Protocol")
+        self.robot.setAccessibleName("Robot")
+        for keys in ("Ctrl+Return", "Ctrl+Enter"):
+            QShortcut(QKeySequence(keys), self, self.begin)
+        checks = Panel(
+            "Before you start",
+            *(column(Label(name, bold=True), label, gap=2) for name, label in self.checks.items()),
+            None,
+            Label(
+                "Keep a physical stop within reach. Nothing moves until you arm the robot on the next screen.",
+                "warn",
+                wrap=True,
+            ),
+            Button("Open the live screen", self.begin, "Ctrl+Enter", "solid", "accent", 42),
+            gap=14,
+        )
+        back = Button("Back", self.went_back.emit, "Esc", height=36)
+        self.arrange(
+            "New session",
+            str(self._study.folder),
+            [back],
+            (row((Panel("Session", self._form, None, gap=12), 3), (checks, 2)), 1),
+        )
+
+    def plan(self) -> Plan:
+        return Plan(
+            protocol=self.protocol.currentData(),
+            study=self._study.folder,
+            participant=self.participant.currentText(),
+            operator=self.operator.text().strip(),
+            robot=self.robot.currentText().strip(),
+            mode=cast(Mode, self.mode.currentData()),
+            pace=self.pace.currentData(),
+            learner=self.learner.currentData(),
+            seed=int(digits) if (digits := "".join(filter(str.isdecimal, self.seed.text()))) else None,
+        )
+
+    def begin(self) -> None:
+        plan = self.plan()
+        try:
+            header = prepare(plan)
+            preflight.check_folder(plan.study)
+        except USER_ERRORS as error:
+            self.complain(explain(error))
+            return
+        for name in _REMEMBERED:
+            preferences.remember(name, getattr(plan, name))
+        self._cancelled.set()
+        self.ready.emit(header)
+
+    def _mark(self, name: str, passed: bool, words: str) -> None:
+        self.checks[name].say(f"{'✓' if passed else '✗'}  {words}", "good" if passed else "alarm")
+
+    def _attempt(self, name: str, check: Callable[[], str]) -> None:
+        try:
+            self._mark(name, True, check())
+        except USER_ERRORS as error:
+            self._mark(name, False, explain(error))
+
+    def _offer_protocols(self, chosen: str) -> None:
+        own = {chosen: Path(chosen).name} if chosen and chosen not in BUILT_IN else {}
+        offer(self.protocol, {name: f"{name.title()} (built in)" for name in BUILT_IN} | own, chosen)
+        self._load_protocol()
+
+    def _load_protocol(self) -> None:
+        def load() -> str:
+            self._protocol = protocol = load_protocol(self.protocol.currentData())
+            offer(self.learner, dict(TASKS[protocol.task].learners), protocol.learner.name)
+            offer(self.pace, PACES, protocol.pace)
+            return f"{protocol.name} is valid."
+
+        self._protocol = None
+        for box in (self.learner, self.pace):
+            box.clear()
+        self._attempt("Protocol", load)
+        self._check_participant()
+
+    def _check_participant(self) -> None:
+        def check() -> str:
+            header = prepare(self.plan())
+            if header.practice:
+                return f"Practice for {header.participant}. It will not count as a visit."
+            return f"Visit {header.visit} for {header.participant}."
+
+        self.news.say("")
+        if self.participant.currentText().strip() and self._protocol:
+            self._attempt("Participant", check)
+        else:
+            self.checks["Participant"].say("Type a pseudonymous ID, such as P03.", "muted")
+
+    def _forget_robot(self) -> None:
+        self.background.cancel()
+        self.checks["Robot"].say("Not checked yet. Check asks for its name, and moves nothing.", "muted")
+        self._check_participant()
+
+    def _check_robot(self) -> None:
+        self._cancelled.set()
+        self._cancelled = Event()
+        self.checks["Robot"].say("Asking…", "muted")
+        needs = self._protocol.verbs() if self._protocol else frozenset()
+        check = partial(preflight.check_robot, self.plan().robot, needs, self._cancelled)
+        self.background.run(check, partial(self._mark, "Robot", True))
+
+    def _open_protocol(self) -> None:
+        if path := self.ask_file("Protocol", "Protocols (*.toml)", self._study.folder):
+            self._offer_protocols(str(path))
+
+    def _copy_protocol(self) -> None:
+        source = self.protocol.currentData()
+        original = built_in_file(source) if source in BUILT_IN else Path(source)
+        if path := self.ask_where_to_save("Copy the protocol", self._study.folder / f"my-{original.name}"):
+            try:
+                shutil.copyfile(original, path)
+            except OSError as error:
+                self.complain(explain(error))
+                return
+            self._offer_protocols(str(path))
+            self.news.say(f"Edit {path} in any text editor. It is read again when the session opens.", "good")

@@ -1,0 +1,60 @@
+"""What the commands without a window print."""
+
+import signal
+import sys
+import time
+from threading import Event
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+DEMO_S = 150
+
+
+def print_table(title: str, rows: list[list[str]]) -> None:
+    table = Table(box=box.SIMPLE_HEAD)
+    for heading in rows[0]:
+        table.add_column(Text(heading), overflow="fold")
+    for row in rows[1:]:
+        table.add_row(*map(Text, row))
+    console = Console(width=None if sys.stdout.isatty() else 1000)
+    console.print(Text(title, style="bold"))
+    console.print(table)
+
+
+def play_demo(name: str, seed: int | None) -> None:
+    from console.header import new_header
+    from console.narration import clock_text, describe
+    from console.protocols.loading import load_protocol
+    from console.simulation import DEMOS
+    from console.simulation.offline import OfflineSession
+
+    offline = OfflineSession(new_header(load_protocol(name), "Demo", seed=seed))
+    demo = DEMOS[name](offline.task)
+    told = 0
+    while offline.now < DEMO_S and not offline.session.ended:
+        offline.wait(0.1)
+        if wish := demo.tick(offline.session, offline.now):
+            offline.post(wish, origin="simulation")
+        feed = offline.session.feed
+        for index in range(told, len(feed)):
+            print(f"{clock_text(feed[index].t, tenths=True)}  {describe(offline.task, offline.session, feed[index])}")
+            time.sleep(0.04 if sys.stdout.isatty() else 0)
+        told = len(feed)
+    print_table("\nWhat the learner made of this simulated participant", offline.task.model_table(offline.belief))
+
+
+def emulate(port_number: int, pty: bool) -> None:
+    from hardware.emulator.ports import LoopbackPort, PtyPort, serve
+    from hardware.emulator.robot import EmulatedRobot
+
+    port = PtyPort() if pty else LoopbackPort(port_number)
+    done = Event()
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, lambda *_: done.set())
+    began = time.monotonic()
+    print(port.url, flush=True)
+    print("Give hridesk that address as its robot. Ctrl+C ends the emulator.", file=sys.stderr)
+    serve(EmulatedRobot(tell=lambda news: print(f"{time.monotonic() - began:9.3f}  {news}", flush=True)), port, done)

@@ -1,0 +1,1 @@
+"""Widgets draw a snapshot and emit intents. They own no session state."""

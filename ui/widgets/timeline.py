@@ -1,0 +1,171 @@
+"""Lanes of spans and marks along the session's clock. The wheel zooms, and the cost is that of what is visible."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple, TypeVar
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent, QWheelEvent
+
+from console import events as ev
+from console.narration import clock_text
+from console.series import Series
+from console.session import BY_TIME, Session
+from ui import theme
+from ui.theme import Tone
+from ui.widgets.canvas import Canvas
+from ui.widgets.ink import CENTRE, Ink, text_width
+
+T = TypeVar("T")
+GUTTER = 76
+AXIS = 15
+MOST_SPANS = 200
+_TICKS_S = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600, 86400)
+
+
+class Span(NamedTuple):
+    start: float
+    end: float
+    tone: Tone
+    label: str = ""
+    faint: bool = False  # not learned from
+    code: int | None = None  # the code that a click selects
+
+
+class Mark(NamedTuple):
+    t: float
+    tone: Tone
+    label: str = ""
+
+
+class Lane(NamedTuple):
+    name: str
+    items: Callable[[Session[Any], float, float], Iterable[Span | Mark]]
+
+
+def visible(series: Series[T], start: float, end: float) -> Iterator[tuple[T, T | None, bool]]:
+    """The items that touch a stretch of time, each with the next one shown, and whether some were thinned out."""
+    first, stop = max(0, series.rank(start, BY_TIME) - 1), series.rank(end, BY_TIME)
+    stride = (stop - first) // MOST_SPANS + 1
+    for index in range(first, stop, stride):
+        yield series[index], series[index + stride] if index + stride < len(series) else None, stride > 1
+
+
+def session_marks(session: Session[Any], start: float, end: float) -> Iterator[Mark]:
+    for event, _, _ in visible(session.marks, start, end):
+        match event:
+            case ev.Held():
+                yield Mark(event.t, "alarm" if event.cause in ("stop", "fault") else "muted", event.cause)
+            case ev.Noted():
+                yield Mark(event.opened, "accent", "note")
+            case ev.Synced():
+                yield Mark(event.t, "accent", f"sync {event.number}")
+            case ev.Observed() if (code := session.code(event.seq)) and code.value:
+                yield Mark(event.t, "warn", code.value)
+            case ev.Damaged():
+                yield Mark(event.t, "alarm", "gap")
+
+
+class Moment(NamedTuple):
+    seq: int
+    now: float
+    selected: int | None
+
+
+class Timeline(Canvas[Moment]):
+    code_clicked = Signal(int)
+    scrubbed = Signal(float)
+
+    def __init__(self, lanes: list[Lane], seconds: float) -> None:
+        super().__init__("Timeline", least=(200, 84))
+        self.length: float | None = None  # of a whole recording; None while live
+        self._lanes = lanes
+        self._session: Session[Any] | None = None
+        self._start, self._seconds = 0.0, seconds
+        self._targets: list[tuple[float, float, float, float, int]] = []
+
+    def show_session(self, session: Session[Any], now: float, selected: int | None) -> None:
+        self._session = session
+        if self.length is None:
+            self._start = max(0.0, now - self._seconds * 0.98)
+        elif not self._start <= now <= self._start + self._seconds:
+            self._start = max(0.0, min(now - self._seconds * 0.1, self.length - self._seconds))
+        self.present(Moment(session.seq, now, selected))
+
+    def show_all(self, length: float) -> None:
+        self.length, self._start, self._seconds = length, 0.0, max(length, 1.0)
+        self.update()
+
+    def zoom(self, factor: float, about: float | None = None) -> None:
+        if self.value is None or self._session is None:
+            return
+        about = self.value.now if about is None else about
+        seconds = min(max(self._seconds / factor, 2.0), max(self.length or self.value.now * 1.05 + 120, 2.0))
+        self._start = max(0.0, about - (about - self._start) * seconds / self._seconds)
+        self._seconds = seconds
+        if self.length is None:
+            self.show_session(self._session, self.value.now, self.value.selected)
+        else:
+            self._start = max(0.0, min(self._start, self.length - seconds))
+        self.update()
+
+    def draw(self, ink: Ink, value: Moment, width: float, height: float) -> None:
+        assert self._session
+        start, end = self._start, self._start + self._seconds
+        per_s = (width - GUTTER) / self._seconds
+        tall = (height - AXIS) / len(self._lanes)
+        tick = next((tick for tick in _TICKS_S if tick * per_s > 90), self._seconds)
+        for number in range(int(-(-start // tick)), int(end // tick) + 1):
+            x = GUTTER + (number * tick - start) * per_s
+            ink.line(x, 0, x, height - 3)
+            if x < width - 40:
+                ink.text((x + 4, height - AXIS, 70, AXIS), clock_text(number * tick), "muted", 11)
+        self._targets = []
+        for number, lane in enumerate(self._lanes):
+            top, label_from = number * tall + 2, 0.0
+            ink.text((0, top, GUTTER - 4, tall - 5), lane.name, "muted")
+            for item in lane.items(self._session, start, end if self.length else min(end, value.now)):
+                left = GUTTER + (max(item[0], start) - start) * per_s
+                if isinstance(item, Span):
+                    right = GUTTER + (min(item.end, end, self.length or value.now) - start) * per_s
+                    self._draw_span(ink, item, left, right, top, tall - 5, value.selected)
+                elif item.t >= start:
+                    middle = top + (tall - 5) / 2
+                    ink.polygon([(left, middle - 6), (left - 5, middle + 5), (left + 5, middle + 5)], item.tone)
+                    if item.label and left >= label_from:
+                        ink.text((left + 7, top, 80, tall - 5), item.label, item.tone, 10)
+                        label_from = left + text_width(item.label, 10) + 6
+        if start <= value.now <= end:
+            x = min(GUTTER + (value.now - start) * per_s, width - 1)
+            ink.line(x, 0, x, height - AXIS, "text", 2 if self.length else 1)
+
+    def _draw_span(
+        self, ink: Ink, span: Span, left: float, right: float, top: float, tall: float, selected: int | None
+    ) -> None:
+        if right <= left:
+            return
+        wide = right - left
+        box = (left, top, max(wide - (1 if wide > 5 else 0), 1), tall)
+        chosen = span.code is not None and span.code == selected
+        ink.box(box, span.tone, 0.35 if span.faint else 1, 3 if wide > 8 else 0, "text" if chosen else None, 2)
+        if span.label and wide > text_width(span.label, 10, True) + 3:
+            ink.text(box, span.label, "text" if span.faint or span.tone == "line" else "panel", 10, True, CENTRE)
+        if span.code is not None:
+            self._targets.append((left, right, top, top + tall, span.code))
+
+    def click(self, x: float, y: float) -> None:
+        if self.length is not None:
+            self.scrubbed.emit(min(max(self._time_at(x), 0.0), self.length))
+            return
+        for left, right, top, bottom, code in self._targets:
+            if left <= x <= right and top <= y <= bottom:
+                self.code_clicked.emit(code)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.length is not None and event.buttons() & Qt.MouseButton.LeftButton:
+            self.click(event.position().x() / theme.scale, 0)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(1.25 ** (event.angleDelta().y() / 120), self._time_at(event.position().x() / theme.scale))
+
+    def _time_at(self, x: float) -> float:
+        return self._start + (x - GUTTER) / (self.width() / theme.scale - GUTTER) * self._seconds

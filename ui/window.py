@@ -1,0 +1,139 @@
+"""The one window, and the way from each screen to the next. A screen is imported when it is first shown."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent, QGuiApplication, QResizeEvent
+from PySide6.QtWidgets import QApplication, QLayout, QMainWindow, QWidget
+
+from console.errors import USER_ERRORS, explain
+from console.folders import default_study
+from console.header import Header
+from console.launch import launch, launch_demo
+from console.runner import Runner
+from console.study.folder import Study
+from ui import preferences, theme
+
+if TYPE_CHECKING:
+    from console.simulation.demo import Demo
+    from ui.screens.live import LiveScreen
+    from ui.screens.page import Page
+
+DESIGN = (1366, 768)
+SCALES = (1.0, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0)
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.study = Study(Path(preferences.recall("study") or default_study()))
+        self.live: LiveScreen | None = None
+        QApplication.setStyle("Fusion")
+        light = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Light
+        theme.apply(preferences.recall("theme", "light" if light else "dark") == "dark", 1.0)
+        if layout := self.layout():  # the scale follows the size, so the contents must not dictate it
+            layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setMinimumSize(1024, 640)
+        room = self.screen().availableSize()
+        self.resize(min(DESIGN[0], room.width()), min(DESIGN[1], room.height()))
+
+    def show_home(self) -> None:
+        from ui.screens.home import HomeScreen
+
+        home = HomeScreen(self.study)
+        home.study_chosen.connect(self._choose_study)
+        home.session_wanted.connect(self.show_setup)
+        home.demo_wanted.connect(lambda name: self._attempt(home, lambda: self.show_demo(name)))
+        home.fit_wanted.connect(self.show_fit)
+        home.theme_switched.connect(self._switch_theme)
+        self._show(home, self.study.folder.name)
+
+    def show_setup(self, participant: str = "") -> None:
+        from ui.screens.setup import SetupScreen
+
+        setup = SetupScreen(self.study, participant)
+        setup.ready.connect(lambda header: self._attempt(setup, lambda: self.show_session(header, self.study.folder)))
+        self._show_page(setup, "New session")
+
+    def show_fit(self, source: Path | None) -> None:
+        from ui.screens.fit import FitScreen
+
+        self._show_page(FitScreen(source), "Fit a model")
+
+    def show_session(self, header: Header, study: Path) -> None:
+        self.study = Study(study.absolute())
+        self._show_live(launch(header, study), None)
+
+    def show_demo(self, name: str, seed: int | None = None) -> None:
+        from console.simulation import DEMOS
+
+        runner = launch_demo(name, seed)
+        self._show_live(runner, DEMOS[name](runner.task))
+
+    def fault(self, reason: str) -> None:
+        """An error that nothing caught. May be called from any thread."""
+        if live := self.live:
+            live.fault(reason)
+
+    def quit(self, reason: str) -> None:
+        self._finish(reason)
+        self.close()
+        QApplication.exit()  # also ends the loop of any dialog
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._finish("ended by closing the window")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        fits = min(self.width() / DESIGN[0], self.height() / (DESIGN[1] - 48))
+        if (scale := max(scale for scale in SCALES if scale <= max(fits, 1))) != theme.scale:
+            self._restyle(theme.dark, scale)
+
+    def _show_live(self, runner: Runner, demo: "Demo | None") -> None:
+        from ui.screens.live import LiveScreen
+
+        live = LiveScreen(runner, demo, "" if demo else self.study.folder.name)
+        live.left_session.connect(self.show_home)
+        self._show(live, runner.snapshot.session.header.participant)
+        self.live = live
+        live.start()
+
+    def _show_page(self, page: "Page", title: str) -> None:
+        page.went_back.connect(self.show_home)
+        self._show(page, title)
+
+    def _show(self, screen: QWidget, title: str) -> None:
+        self._finish("ended by the operator")
+        self.setWindowTitle(f"{title} · hridesk")
+        self.setCentralWidget(screen)
+        screen.setFocus()
+
+    def _attempt(self, page: "Page", show: Callable[[], None]) -> None:
+        try:
+            show()
+        except USER_ERRORS as error:
+            page.complain(explain(error))
+
+    def _finish(self, reason: str) -> None:
+        live, self.live = self.live, None
+        if live:
+            live.finish(reason)
+
+    def _choose_study(self, folder: Path) -> None:
+        self.study = Study(folder)
+        preferences.remember("study", str(folder))
+        self.show_home()
+
+    def _switch_theme(self) -> None:
+        self._restyle(not theme.dark, theme.scale)
+        preferences.remember("theme", "dark" if theme.dark else "light")
+        self.show_home()
+
+    def _restyle(self, dark: bool, scale: float) -> None:
+        theme.apply(dark, scale)
+        for widget in self.findChildren(QWidget):
+            if restyle := getattr(type(widget), "restyle", None):
+                restyle(widget)
+            widget.updateGeometry()
+            widget.update()
