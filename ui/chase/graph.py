@@ -35,6 +35,7 @@ class Edge(NamedTuple):
 
 
 class Graph(Canvas[GraphView]):
+    heavy = True
     state_clicked = Signal(object)  # None for a click beside every node
 
     def __init__(self, task: ChaseTask) -> None:

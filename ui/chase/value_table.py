@@ -24,6 +24,7 @@ class TableView(NamedTuple):
 class ValueTable(Canvas[TableView]):
     """With more states than fit, it follows the state in view, and the wheel scrolls."""
 
+    heavy = True
     state_clicked = Signal(object)
 
     def __init__(self, task: ChaseTask) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ui import theme
 from ui.widgets.ink import Ink
+from ui.widgets.turns import in_turn
 
 T = TypeVar("T")
 
@@ -17,6 +18,7 @@ class Canvas(QWidget, Generic[T]):
     """Draws one value, in units of the 1366 × 768 design, and repaints only when that value changes."""
 
     ground = "panel"
+    heavy = False
 
     def __init__(self, name: str, height: int = 0, least: tuple[int, int] = (40, 20)) -> None:
         """A `height` is fixed. Without one the widget takes what room there is, and at least `least`."""
@@ -31,7 +33,10 @@ class Canvas(QWidget, Generic[T]):
     def present(self, value: T) -> None:
         if value != self.value:
             self.value = value
-            self.update()
+            if self.heavy:
+                in_turn(self, self.repaint)
+            else:
+                self.update()
 
     def draw(self, ink: Ink, value: T, width: float, height: float) -> None:
         raise NotImplementedError

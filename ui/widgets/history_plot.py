@@ -1,6 +1,7 @@
 """The learner's values over a session, one curve for each action."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
@@ -10,6 +11,7 @@ from console import events as ev
 from console.draws import Floats
 from console.series import Series
 from ui import theme
+from ui.widgets.turns import in_turn
 
 MOST_POINTS = 200
 
@@ -54,9 +56,11 @@ class HistoryPlot(pg.PlotWidget):  # type: ignore[misc]
     def show_history(self, proposals: Series[ev.Proposed], first: int, latest: Floats) -> None:
         """Plots the proposals' values from index `first`, and ends on `latest`, which the learner holds now."""
         shown = (len(proposals), first, latest.tolist())
-        if shown == self._shown:
-            return
-        self._shown = shown
+        if shown != self._shown:
+            self._shown = shown
+            in_turn(self, partial(self._plot, proposals, first, latest))
+
+    def _plot(self, proposals: Series[ev.Proposed], first: int, latest: Floats) -> None:
         thinned = [proposals[index] for index in range(0, len(proposals), len(proposals) // MOST_POINTS + 1)]
         steps = np.array([*(proposal.step for proposal in thinned), proposals.last.step if proposals.last else 1])
         values = np.array([*(proposal.values[first : first + len(latest)] for proposal in thinned), latest])

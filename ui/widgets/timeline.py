@@ -72,6 +72,7 @@ class Moment(NamedTuple):
 
 
 class Timeline(Canvas[Moment]):
+    heavy = True
     code_clicked = Signal(int)
     scrubbed = Signal(float)
 
