@@ -1,0 +1,27 @@
+"""`python -m tests.benchmarks [NAME...]` prints each figure beside its baseline from the same run. Linux only."""
+
+import compileall
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks import commands, live
+from tests.benchmarks.measure import machine
+from tests.rigs.desktop import Desktop
+from tests.rigs.program import ROOT
+
+BENCHMARKS = {"start": live.start_up, "keys": live.key_speed, "commands": commands.commands}
+
+for package in ("console", "hardware", "ui"):
+    compileall.compile_dir(ROOT / package, quiet=1)
+print(machine())
+desktop = Desktop()
+try:
+    for name in sys.argv[1:] or BENCHMARKS:
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = folder
+            print(f"\n{name}")
+            BENCHMARKS[name](desktop, Path(folder))
+finally:
+    desktop.close()

@@ -1,0 +1,36 @@
+"""The commands without a window, on a usual and a very long session."""
+
+import random
+
+from tests.benchmarks.measure import median, report, seconds
+from tests.rigs.program import hridesk
+from tests.rigs.sessions import Operator
+
+
+def long_chase(path, events):
+    """A log with about this many events: codes, overrides, corrections and new trials."""
+    operator, luck = Operator(track__length_m=30).play("Ctrl+Enter"), random.Random(events)
+    while operator.session.seq < events:
+        operator.play("Ctrl+Enter", luck.choice([*"GGGGNNNNU23SY", "Ctrl+G"]), round(luck.uniform(0.5, 5), 2))
+    return operator.play("Ctrl+E").save(path)
+
+
+def timed(*arguments):
+    def run():
+        assert hridesk(*arguments).returncode == 0
+
+    return median([seconds(run) for _ in range(3)])
+
+
+def commands(_desktop, folder):
+    report("hridesk --version", timed("--version"), "s")
+    for events in (1_000, 100_000):
+        log = long_chase(folder / f"{events}.jsonl", events)
+        for form in ("events", "steps"):
+            report(
+                f"export {form}, {events:,} events",
+                timed("export", log, "--format", form, "--out", folder / "out.csv"),
+                "s",
+            )
+        report(f"fit, {events:,} events", timed("fit", log), "s")
+        report("fit, the same as a table", timed("fit", folder / "out.csv", "--protocol", "chase"), "s")
