@@ -36,7 +36,7 @@ def prepare(plan: Plan) -> Header:
     """Check every choice, and touch nothing."""
     protocol = adjust(load_protocol(plan.protocol), {"pace": plan.pace, "learner.name": plan.learner})
     participant = check_participant(plan.participant)
-    connector(plan.robot)
+    connector(plan.robot, protocol.robot)
     if plan.seed is not None and not 0 <= plan.seed <= MAX_SEED:
         raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED}.")
     visit = Study(plan.study).next_visit(participant)
@@ -56,7 +56,8 @@ def launch_demo(protocol: str, seed: int | None = None) -> Runner:
 
 def _runner(header: Header, path: Path) -> Runner:
     task = make_task(header.protocol, header.seed)
-    return Runner(task, task.begin(header), LogWriter(path, header), connector(header.robot), _age(header))
+    connect = connector(header.robot, header.protocol.robot)
+    return Runner(task, task.begin(header), LogWriter(path, header), connect, _age(header))
 
 
 def _age(header: Header) -> float:

@@ -45,8 +45,9 @@ class Runner:
         self.zero = time.perf_counter() - start_at
         self.link = Link(connect, task.protocol.verbs(), self._on_report, self.now)
         self.on_change: Callable[[], None] = lambda: None
+        self.listeners: list[Callable[[ev.Event], None]] = []  # hear each event as it happens, and must not block
         self.snapshot = Snapshot(session, None)
-        self._conductor = Conductor(task, session, log.append, self.link)
+        self._conductor = Conductor(task, session, self._record, self.link)
         self._inbox: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._learner = LearnerThread(task.learn, lambda answer: self._inbox.put(partial(self._learned, answer)))
         self._answer = Answer(None)
@@ -77,6 +78,11 @@ class Runner:
         self.post(intents.End(reason))
         self._inbox.put(partial(setattr, self, "_closing", True))
         self._thread.join(timeout=5.0)
+
+    def _record(self, event: ev.Event) -> None:
+        self.log.append(event)
+        for listener in self.listeners:
+            listener(event)
 
     def _on_report(self, report: Report, t: float) -> None:
         self._inbox.put(partial(self._conductor.hear, report, round(t, 4)))

@@ -1,5 +1,6 @@
 """Reads the text files that people write: protocols and tables."""
 
+import io
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -15,4 +16,4 @@ def read_text(path: Path, limit_mb: int) -> str:
     text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
     if text is None:
         raise InputError(f"{path} is not a text file. Save it as plain text in UTF-8.")
-    return str(text)
+    return io.StringIO(str(text), newline=None).read()

@@ -1,9 +1,7 @@
 """What the commands without a window print."""
 
-import signal
 import sys
 import time
-from threading import Event
 
 from rich import box
 from rich.console import Console
@@ -44,17 +42,3 @@ def play_demo(name: str, seed: int | None) -> None:
             time.sleep(0.04 if sys.stdout.isatty() else 0)
         told = len(feed)
     print_table("\nWhat the learner made of this simulated participant", offline.task.model_table(offline.belief))
-
-
-def emulate(port_number: int, pty: bool) -> None:
-    from hardware.emulator.ports import LoopbackPort, PtyPort, serve
-    from hardware.emulator.robot import EmulatedRobot
-
-    port = PtyPort() if pty else LoopbackPort(port_number)
-    done = Event()
-    for ending in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(ending, lambda *_: done.set())
-    began = time.monotonic()
-    print(port.url, flush=True)
-    print("Give hridesk that address as its robot. Ctrl+C ends the emulator.", file=sys.stderr)
-    serve(EmulatedRobot(tell=lambda news: print(f"{time.monotonic() - began:9.3f}  {news}", flush=True)), port, done)

@@ -51,6 +51,8 @@ def lessons_in(rows: Iterable[Row], task: AnyTask) -> Iterator[Lesson]:
     number: int | None = None
     for row in rows:
         cells, place = row.cells, row.place
+        if not (cells["action"] or cells["response"] or cells.get("step", "").isdecimal()):
+            continue  # a row of units, or a remark
         action, response = as_action(place, cells["action"]), as_response(place, cells["response"])
         if (this := (cells.get("participant"), cells.get("session"))) != session:
             session, number, state = this, None, states[0] if states else ""

@@ -24,7 +24,7 @@ class Row(Struct, frozen=True):
 
 def read_table(path: Path, required: Collection[str]) -> Iterator[Row]:
     """The rows under the first line that holds the required headings, whichever separator that line uses."""
-    lines = io.StringIO(read_text(path, MAX_MB), newline=None)
+    lines = io.StringIO(read_text(path, MAX_MB))
     try:
         above, separator, headings = _find_header(path, lines, required)
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)

@@ -60,6 +60,7 @@ def adjust(protocol: AnyProtocol, changes: Mapping[str, object]) -> AnyProtocol:
 
 def _build(settings: dict[str, Any]) -> AnyProtocol:
     _check_numbers(settings, "")
+    _lower_choices(settings)
     if "task" not in settings:
         raise SettingError("task", f"this setting is missing. Put it first, as one of: {', '.join(TASKS)}.")
     check_known("task", str(settings["task"]), TASKS)
@@ -71,6 +72,14 @@ def _build(settings: dict[str, Any]) -> AnyProtocol:
     protocol.check()
     check_known("learner.name", protocol.learner.name, task.learners)
     return protocol
+
+
+def _lower_choices(settings: dict[str, Any]) -> None:
+    """Choices from a fixed list may be typed in any letter case."""
+    for table, names in ((settings, ("task", "pace", "arm")), (settings.get("learner"), ("name", "planner"))):
+        for name in names:
+            if isinstance(table, dict) and isinstance(table.get(name), str):
+                table[name] = table[name].strip().lower()
 
 
 def _check_numbers(value: object, setting: str, depth: int = 0) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from console import intents
 from console.errors import suggest
@@ -77,6 +77,7 @@ class Keys(Settings, frozen=True, kw_only=True):
 class BaseProtocol(Settings, frozen=True, kw_only=True, tag_field="task"):
     name: Name
     observations: Annotated[tuple[Item, ...], Meta(max_length=24)] = ()
+    robot: dict[str, str | float] = field(default_factory=dict)  # settings for the robot's driver
 
     @property
     def task(self) -> str:

@@ -1,5 +1,7 @@
 """Robot addresses. A driver is one module with a `parse` function, and one line in the table."""
 
+from collections.abc import Mapping
+
 from hardware.commands import RobotError
 from hardware.drivers import serial_port, sim, tcp
 from hardware.drivers.driver import Connect
@@ -11,7 +13,7 @@ DRIVERS = {
 }
 
 
-def connector(url: str) -> Connect:
+def connector(url: str, settings: Mapping[str, str | float] | None = None) -> Connect:
     """Check a robot's address, opening nothing yet."""
     scheme = url.partition(":")[0].lower()
     if scheme not in DRIVERS:

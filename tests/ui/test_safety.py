@@ -54,7 +54,7 @@ def test_rules_1_and_2_esc_and_space_stop_from_anywhere_and_latch(run_session, r
         set_moving(program, robot)
         desktop.press(key)
         assert program.wait_for("held", number)["cause"] == "stop"
-        desktop.press("1", "enter", "p", "g")
+        desktop.press("1", "enter", "g")
         program.wait_for("code", number)
         assert (robot.speed, len(robot.moves)) == (0, number)
 

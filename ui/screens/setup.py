@@ -4,13 +4,11 @@ import shutil
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from threading import Event
 from typing import cast
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QIntValidator, QKeySequence, QShortcut
 from PySide6.QtWidgets import QComboBox, QLineEdit
-from serial.tools import list_ports
 
 from console import preflight
 from console.errors import USER_ERRORS, explain
@@ -22,6 +20,7 @@ from console.study.folder import Study
 from console.tasks import TASKS
 from ui import preferences
 from ui.screens.page import Page, form, offer
+from ui.screens.robot_panel import RobotPanel
 from ui.widgets.buttons import Button
 from ui.widgets.controls import MODES
 from ui.widgets.panel import Label, Panel, column, row
@@ -37,31 +36,25 @@ class SetupScreen(Page):
         super().__init__()
         self._study = study
         self._protocol: AnyProtocol | None = None
-        self._cancelled = Event()
         self.participant = QComboBox(editable=True)
         self.participant.setCompleter(None)  # type: ignore[arg-type]  # it would turn P1 into P10
         self.participant.addItems(sorted(study.participants()))
         self.participant.setEditText(participant)
         self.operator = QLineEdit(preferences.recall("operator"), maxLength=80)
-        self.robot = QComboBox(editable=True)
-        self.robot.addItems(["sim", *(f"serial:{port.device}" for port in list_ports.comports())])
-        self.robot.setEditText(preferences.recall("robot", "sim"))
+        self.robot = RobotPanel()
         self.protocol, self.pace, self.learner = QComboBox(), QComboBox(), QComboBox()
         self.mode = offer(
             QComboBox(), {m: f"{m.title()}: {words}" for m, words in MODES.items()}, preferences.recall("mode")
         )
         self.seed = QLineEdit(placeholderText="Drawn at random")
         self.seed.setValidator(QIntValidator(0, 2**31 - 1, self))
-        self.checks = {name: Label("", "muted", wrap=True) for name in ("Protocol", "Participant", "Folder", "Robot")}
+        self.checks = {name: Label("", "muted", wrap=True) for name in ("Protocol", "Participant", "Folder")}
         self._build()
         self._offer_protocols(preferences.recall("protocol"))
         self.protocol.currentIndexChanged.connect(self._load_protocol)
         self.participant.editTextChanged.connect(self._check_participant)
-        self.robot.editTextChanged.connect(self._forget_robot)
-        self.background.failed.disconnect()
-        self.background.failed.connect(partial(self._mark, "Robot", False))
+        self.robot.changed.connect(self._check_participant)
         self._attempt("Folder", partial(preflight.check_folder, study.folder))
-        self._forget_robot()
         self.setFocusProxy(self.participant)
 
     def _build(self) -> None:
@@ -74,8 +67,6 @@ class SetupScreen(Page):
                     Button("Open…", self._open_protocol),
                     Button("Copy to edit…", self._copy_protocol),
                 ),
-                "Robot": row((self.robot, 1), Button("Check", self._check_robot)),
-                "": Label("sim is for practice. A real robot is serial:PORT or tcp://HOST:PORT.", "muted", 11),
                 "Control": self.mode,
                 "Pace": self.pace,
                 "Learner": self.learner,
@@ -83,7 +74,6 @@ class SetupScreen(Page):
             }
         )
         self.protocol.setAccessibleName("Protocol")
-        self.robot.setAccessibleName("Robot")
         for keys in ("Ctrl+Return", "Ctrl+Enter"):
             QShortcut(QKeySequence(keys), self, self.begin)
         checks = Panel(
@@ -103,7 +93,7 @@ class SetupScreen(Page):
             "New session",
             str(self._study.folder),
             [back],
-            (row((Panel("Session", self._form, None, gap=12), 3), (checks, 2)), 1),
+            (row((column(Panel("Session", self._form, gap=12), (self.robot, 1)), 3), (checks, 2)), 1),
         )
 
     def plan(self) -> Plan:
@@ -112,7 +102,7 @@ class SetupScreen(Page):
             study=self._study.folder,
             participant=self.participant.currentText(),
             operator=self.operator.text().strip(),
-            robot=self.robot.currentText().strip(),
+            robot=self.robot.url,
             mode=cast(Mode, self.mode.currentData()),
             pace=self.pace.currentData(),
             learner=self.learner.currentData(),
@@ -129,7 +119,7 @@ class SetupScreen(Page):
             return
         for name in _REMEMBERED:
             preferences.remember(name, getattr(plan, name))
-        self._cancelled.set()
+        self.robot.release()
         self.ready.emit(header)
 
     def _mark(self, name: str, passed: bool, words: str) -> None:
@@ -157,6 +147,7 @@ class SetupScreen(Page):
         for box in (self.learner, self.pace):
             box.clear()
         self._attempt("Protocol", load)
+        self.robot.use_protocol(self._protocol)
         self._check_participant()
 
     def _check_participant(self) -> None:
@@ -171,19 +162,6 @@ class SetupScreen(Page):
             self._attempt("Participant", check)
         else:
             self.checks["Participant"].say("Type a pseudonymous ID, such as P03.", "muted")
-
-    def _forget_robot(self) -> None:
-        self.background.cancel()
-        self.checks["Robot"].say("Not checked yet. Check asks for its name, and moves nothing.", "muted")
-        self._check_participant()
-
-    def _check_robot(self) -> None:
-        self._cancelled.set()
-        self._cancelled = Event()
-        self.checks["Robot"].say("Asking…", "muted")
-        needs = self._protocol.verbs() if self._protocol else frozenset()
-        check = partial(preflight.check_robot, self.plan().robot, needs, self._cancelled)
-        self.background.run(check, partial(self._mark, "Robot", True))
 
     def _open_protocol(self) -> None:
         if path := self.ask_file("Protocol", "Protocols (*.toml)", self._study.folder):

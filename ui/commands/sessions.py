@@ -1,0 +1,74 @@
+"""Commands that open a session in the window."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from console.errors import InputError, suggest
+from ui.commands.shared import PROTOCOL_HELP, Learner, Seed, has_display, need_display
+
+app = Typer()
+
+
+class Mode(StrEnum):
+    auto = "auto"
+    approve = "approve"
+    manual = "manual"
+
+
+class Pace(StrEnum):
+    timed = "timed"
+    key = "key"
+
+
+@app.command()
+def demo(task: Annotated[str, Argument(help="chase.")] = "chase", seed: Seed = None) -> None:
+    """Watch a session with a simulated robot and participant. Press a code key to take over."""
+    from console.protocols import BUILT_IN
+
+    if task not in BUILT_IN:
+        raise InputError(f"There is no demo of {task!r}. {suggest(task, list(BUILT_IN))}")
+    if not has_display():
+        from ui.terminal import play_demo
+
+        print(f"There is no display, so no window can open. Here is a simulated {task} session in the terminal.\n")
+        play_demo(task, seed)
+        return
+    from ui.app import open_window
+
+    open_window(lambda window: window.show_demo(task, seed))
+
+
+@app.command()
+def run(
+    protocol: Annotated[str, Argument(help=PROTOCOL_HELP)],
+    study: Annotated[Path, Option(metavar="DIR", help="The study folder, created if new.")],
+    participant: Annotated[str, Option(metavar="ID", help="A pseudonymous ID.")],
+    robot: Annotated[str, Option(metavar="URL", help="sim, serial:PORT[?baud=N] or tcp://HOST:PORT.")] = "sim",
+    mode: Annotated[Mode, Option(help="Who chooses the robot's actions.")] = Mode.auto,
+    pace: Annotated[Pace | None, Option(help="Replaces a chase protocol's pace.")] = None,
+    learner: Learner = None,
+    seed: Seed = None,
+    operator: Annotated[str, Option(metavar="NAME", help="Kept in the log.")] = "",
+) -> None:
+    """Open the live screen, ready to start."""
+    from console.launch import Plan, prepare
+
+    plan = Plan(
+        protocol=protocol,
+        study=study,
+        participant=participant,
+        operator=operator,
+        robot=robot,
+        mode=mode.value,
+        pace=pace.value if pace else None,
+        learner=learner,
+        seed=seed,
+    )
+    header = prepare(plan)
+    need_display()
+    from ui.app import open_window
+
+    open_window(lambda window: window.show_session(header, study))

@@ -1,0 +1,30 @@
+"""Options and endings that several commands have."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from console.errors import InputError
+
+PROTOCOL_HELP = "chase, or a TOML file."
+Learner = Annotated[str | None, Option(metavar="NAME", help="Replaces the protocol's learner.")]
+Seed = Annotated[int | None, Option(min=0, max=2**53 - 1, metavar="N", help="Drawn at random if left out.")]
+
+
+def finish(notices: list[str], whole: bool) -> None:
+    for notice in notices:
+        print(notice, file=sys.stderr)
+    if not whole:
+        raise typer.Exit(1)
+
+
+def has_display() -> bool:
+    return sys.platform in ("win32", "darwin") or any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
+
+
+def need_display() -> None:
+    if not has_display():
+        raise InputError("There is no display, so no window can open. Run this on a desktop, or try: hridesk demo")
