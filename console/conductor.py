@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from console import events as ev
 from console import intents, rules
+from console.protocols.settings import Expression
 from console.session import Session
 from console.tasks.task import AnyTask
 from hardware import reports
-from hardware.commands import Command, Stand
+from hardware.commands import Command
 
 
 class Robot(Protocol):
@@ -66,11 +67,11 @@ class Conductor:
         for event in numbered:
             if isinstance(event, ev.Held | ev.Ended):
                 self._robot.disarm()
-            elif isinstance(event, ev.NoteOpened):
-                self._robot.send(0, [Stand()])
-            elif commands := self.task.commands(event, now):
+            elif isinstance(event, ev.Performance):
+                self._robot.send(event.seq, Expression(say=event.say, do=event.do).commands())
+            elif commands := self.task.commands(self.session, event, now):
                 # A bare order to stand is no step, so nobody awaits the answer to it.
-                self._robot.send(0 if isinstance(event, ev.Waiting | ev.StepEnded) else event.seq, commands)
+                self._robot.send(event.seq if isinstance(event, ev.StepStarted) else 0, commands)
         for event in numbered:
             self.session = self.task.fold(self.session, event)
             self._record(event)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from console.intents import Mode
+from console.intents import Mode, Purpose
 
 Origin = Literal["operator", "learner", "robot", "clock", "console", "simulation"]
 HoldCause = Literal["stop", "pause", "fault", "trial"]
@@ -67,7 +67,7 @@ class Synced(Event, frozen=True, kw_only=True, tag="sync"):
 
 
 class NoteOpened(Event, frozen=True, kw_only=True, tag="note_opened"):
-    pass
+    purpose: Purpose = "note"
 
 
 class Noted(Event, frozen=True, kw_only=True, tag="note"):
@@ -81,7 +81,7 @@ class Proposed(Event, frozen=True, kw_only=True, tag="proposal"):
     origin: Origin = "learner"
     step: int
     action: str
-    basis: Literal["best", "tie", "explore"]
+    basis: Literal["best", "tie", "explore", "weighted", "uniform"]
     state: str = ""
     epsilon: float = 0.0
     values: tuple[float, ...]
@@ -124,6 +124,34 @@ class Sensed(Event, frozen=True, kw_only=True, tag="sensed"):
     name: str
 
 
+class TimedOut(Event, frozen=True, kw_only=True, tag="timed_out"):
+    origin: Origin = "clock"
+    target: int
+
+
+class Resumed(Event, frozen=True, kw_only=True, tag="resumed"):
+    """The session goes on after a crash. Nothing is known of the `gap` seconds before this."""
+
+    gap: float
+    robot: str
+    program: str
+
+
+class Performance(Event, frozen=True, kw_only=True):
+    """The robot is told to speak, gesture or both."""
+
+    say: str
+    do: str
+
+    @property
+    def words(self) -> str:
+        return " ".join(filter(None, (self.say and f"“{self.say}”", self.do and f"[{self.do}]")))
+
+
+class Uttered(Performance, frozen=True, kw_only=True, tag="utterance"):
+    entry: str  # of the palette; empty for typed words
+
+
 class Damaged(Event, frozen=True, kw_only=True, tag="damaged"):
     """Stands where a reader could not use some lines. Never written to a log."""
 
@@ -162,5 +190,31 @@ class Reminded(Event, frozen=True, kw_only=True, tag="reminder"):
     minutes: float
 
 
+class PhaseEntered(Event, frozen=True, kw_only=True, tag="phase"):
+    phase: str
+    cuts: bool = False  # it stopped the robot in the middle of the last phase's script
+
+
+class Demonstrated(Performance, frozen=True, kw_only=True, tag="demonstration"):
+    origin: Origin = "clock"
+    place: int  # of the pattern, from 1; 0 for the words that open a phase
+
+
+class Picked(Event, frozen=True, kw_only=True, tag="pick"):
+    action: str
+
+
+class Reinforced(Performance, frozen=True, kw_only=True, tag="reinforcer"):
+    action: str
+    proposed: str
+    chosen_by: Chooser
+
+
+class Answered(Event, frozen=True, kw_only=True, tag="answer"):
+    question: str
+    answer: str | None  # empty if skipped, and None if undone
+
+
 def logged_types() -> list[type[Event]]:
-    return [kind for kind in Event.__subclasses__() if kind is not Damaged]
+    kinds = (*Event.__subclasses__(), *Performance.__subclasses__())
+    return [kind for kind in kinds if kind not in (Damaged, Performance)]

@@ -14,6 +14,20 @@ FORMAT_VERSION = 1
 MAX_SEED = 2**53 - 1  # the largest that every JSON reader keeps whole
 
 
+class Lesson(Struct, frozen=True, array_like=True, gc=False):
+    """One step that a learner may learn from."""
+
+    state: str
+    action: str
+    response: str
+
+
+class EarlierVisit(Struct, frozen=True):
+    session: str
+    visit: int
+    lessons: tuple[Lesson, ...]
+
+
 class Header(Struct, frozen=True, kw_only=True):
     format: str = FORMAT
     version: int = FORMAT_VERSION
@@ -28,6 +42,7 @@ class Header(Struct, frozen=True, kw_only=True):
     learner: str
     seed: int
     protocol: AnyProtocol
+    earlier: tuple[EarlierVisit, ...] = ()  # the evidence that the learner starts from
 
 
 def new_header(

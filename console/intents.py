@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 Mode = Literal["auto", "approve", "manual"]
+Purpose = Literal["note", "speech"]
 
 
 class Intent(Struct, frozen=True):
@@ -62,11 +63,34 @@ class Sync(Intent, frozen=True):
 
 
 class OpenNote(Intent, frozen=True):
-    pass
+    """The operator starts typing, a note or words for the robot to say."""
+
+    purpose: Purpose = "note"
 
 
 class SaveNote(Intent, frozen=True):
     text: str
+
+
+class Speak(Intent, frozen=True):
+    text: str
+
+
+class Perform(Intent, frozen=True):
+    """An entry of the wizard's palette."""
+
+    entry: str
+
+
+class MovePhase(Intent, frozen=True):
+    by: int
+
+
+class Answer(Intent, frozen=True):
+    """An answer to `question`. With no question, `answer` is a key pressed for the first open one."""
+
+    answer: str
+    question: str = ""
 
 
 class ReachGoal(Intent, frozen=True):

@@ -28,13 +28,14 @@ class Plan(Struct, frozen=True, kw_only=True):
     robot: str = "sim"
     mode: Mode = "auto"
     pace: str | None = None
+    arm: str | None = None
     learner: str | None = None
     seed: int | None = None
 
 
 def prepare(plan: Plan) -> Header:
     """Check every choice, and touch nothing."""
-    protocol = adjust(load_protocol(plan.protocol), {"pace": plan.pace, "learner.name": plan.learner})
+    protocol = adjust(load_protocol(plan.protocol), {"pace": plan.pace, "arm": plan.arm, "learner.name": plan.learner})
     participant = check_participant(plan.participant)
     connector(plan.robot, protocol.robot)
     if plan.seed is not None and not 0 <= plan.seed <= MAX_SEED:

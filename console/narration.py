@@ -29,7 +29,9 @@ def describe(task: AnyTask, session: Session[Any], event: ev.Event) -> str:
         case ev.Coded() | ev.Observed():
             code = session.code(event.seq)
             said = f"{'Coded' if isinstance(event, ev.Coded) else 'Observed'} {task.code_names[event.code]}"
-            return said if code is None or code.value == code.live else f"{said} · {_now(task, code.value)}"
+            changed = _now(task, code.value) if code and code.value != code.live else ""
+            remark = task.remark(session, event) if isinstance(event, ev.Coded) else ""
+            return " · ".join(filter(None, (said, changed, remark)))
         case ev.Corrected():
             code = session.code(event.target)
             said = f"Code at {clock_text(code.t, tenths=True) if code else '?'} {_now(task, event.code)}"
@@ -39,7 +41,13 @@ def describe(task: AnyTask, session: Session[Any], event: ev.Event) -> str:
         case ev.Synced():
             return f"Sync mark {event.number}"
         case ev.NoteOpened():
-            return "Note opened"
+            return "Typing began"
+        case ev.Uttered():
+            return f"Wizard: {event.words}"
+        case ev.TimedOut():
+            return "Robot did not finish in time, and was cut short"
+        case ev.Resumed():
+            return f"Resumed after a gap of {clock_text(event.gap)}"
         case ev.Noted():
             return f"Note: {event.text}" if event.text else "Note left empty"
         case ev.Proposed():

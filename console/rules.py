@@ -5,8 +5,10 @@ from typing import Any
 
 from console import events as ev
 from console import intents
+from console.protocols.settings import Expression
 from console.session import Code, Session
 from console.tasks.task import AnyTask
+from hardware.commands import MAX_SAY_BYTES
 
 MAX_NOTE_LETTERS = 10_000
 
@@ -32,16 +34,39 @@ def respond(task: AnyTask, session: Session[Any], intent: intents.Intent, t: flo
         case intents.Sync():
             wall_clock = (session.header.started + timedelta(seconds=t)).isoformat(timespec="milliseconds")
             return [ev.Synced(t=t, number=session.syncs + 1, wall_clock=wall_clock)]
-        case intents.OpenNote():
-            return [*task.interrupt(session, t, "note"), ev.NoteOpened(t=t)] if session.note_opened is None else []
+        case intents.OpenNote(purpose):
+            opening = [*task.interrupt(session, t, "note"), ev.NoteOpened(t=t, purpose=purpose)]
+            return opening if session.note_opened is None else []
+        case intents.Perform(name):
+            entry = next(entry for entry in task.protocol.palette if entry.id == name)
+            if reason := palette_off(task, session, entry.expression, entry.praise):
+                return [ev.Ignored(t=t, request=entry.name, reason=reason)]
+            return [ev.Uttered(t=t, entry=name, say=entry.say, do=entry.do)]
+        case intents.Speak(text):
+            if reason := palette_off(task, session, Expression(say=text)):
+                unsaid = respond(task, session, intents.SaveNote(f"Not said: {text}"), t)
+                return [*unsaid, ev.Ignored(t=t, request="Speech", reason=reason)]
+            return [ev.Uttered(t=t, entry="", say=text, do="")]
         case intents.SaveNote(text):
             opened = session.note_opened
             return [] if opened is None else [ev.Noted(t=t, opened=opened, text=text[:MAX_NOTE_LETTERS])]
         case intents.Code(code) if code in task.observations:
             return [ev.Observed(t=t, code=code)]
         case intents.Correct():
-            return [_correct(task, session, intent, t)]
+            return task.respond(session, intent, t) or [_correct(task, session, intent, t)]
     return task.respond(session, intent, t)
+
+
+def palette_off(task: AnyTask, session: Session[Any], line: Expression, praise: bool = False) -> str:
+    """Why the wizard cannot have the robot say or do this now, or nothing."""
+    verbs = {command.verb for command in line.commands()}
+    if not verbs or len(line.say.encode(errors="replace")) > MAX_SAY_BYTES:
+        return f"the robot says from 1 to {MAX_SAY_BYTES} bytes at a time"
+    if isinstance(session.link, ev.Linked) and (missing := verbs - set(session.link.verbs)):
+        return f"this robot does not support {' or '.join(sorted(missing))}"
+    if praise and (reason := task.praise_off(session)):
+        return reason
+    return "" if session.armed else "the robot is stopped, and Ctrl+Enter arms it"
 
 
 def _hold(task: AnyTask, session: Session[Any], hold: ev.Held) -> list[ev.Event]:

@@ -26,7 +26,7 @@ STALE_KEY_S = 0.5  # a key that waited this long, as behind a frozen window, mov
 LEARNER_S = 5.0
 RETRY_S = 1.0
 _STOPS = (intents.Stop, intents.Pause, intents.Fault, intents.End)
-_MOVES = (intents.Arm, intents.Approve, intents.Override)
+_MOVES = (intents.Arm, intents.Approve, intents.Override, intents.Perform)
 
 
 class Snapshot(Struct, frozen=True, eq=False):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from operator import attrgetter
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -37,8 +37,9 @@ class Session(Struct, Generic[S], frozen=True):
     hold: ev.Held | None = None
     note_opened: float | None = None
     ended: ev.Ended | None = None
+    uttering: ev.Uttered | None = None
     link: ev.Linked | ev.Unlinked | None = None
-    ignored: ev.Ignored | None = None
+    setback: ev.Ignored | ev.Refused | ev.TimedOut | None = None
     reminder: ev.Reminded | None = None
     syncs: int = 0
     codes: Series[Code] = Series()
@@ -65,7 +66,7 @@ def index_of(codes: Series[Code], seq: int) -> int | None:
 
 
 _QUIET = frozenset({ev.Proposed, ev.Acknowledged, ev.Finished, ev.NoteOpened})
-_MARKED = frozenset({ev.Held, ev.Noted, ev.Synced, ev.Observed, ev.Damaged})
+_MARKED = frozenset({ev.Held, ev.Noted, ev.Synced, ev.Observed, ev.Uttered, ev.Damaged, ev.Resumed})
 
 
 def fold_frame(session: Session[S], event: ev.Event) -> Session[S]:
@@ -91,17 +92,25 @@ def _corrected(codes: Series[Code], event: ev.Corrected) -> Series[Code]:
     return codes if index is None else codes.put(index, replace(codes[index], value=event.code))
 
 
-_CHANGES: dict[type[ev.Event], Callable[..., Session]] = {  # type: ignore[type-arg]
+def _uttered(session: Session[S], event: ev.Finished | ev.Refused) -> Session[S]:
+    return replace(session, uttering=None) if session.uttering and session.uttering.seq == event.target else session
+
+
+_CHANGES: dict[type[ev.Event], Callable[[Session[Any], Any], Session[Any]]] = {
     ev.Armed: lambda s, e: replace(s, armed=True, hold=None, started=e.t if s.started is None else s.started),
-    ev.Held: lambda s, e: replace(s, armed=False, hold=e),
+    ev.Held: lambda s, e: replace(s, armed=False, hold=e, uttering=None),
     ev.Ended: lambda s, e: replace(s, armed=False, ended=e, note_opened=None),
     ev.ModeSet: lambda s, e: replace(s, mode=e.mode),
     ev.Coded: lambda s, e: replace(s, codes=_with_code(s.codes, e)),
     ev.Observed: lambda s, e: replace(s, observations=_with_code(s.observations, e)),
     ev.Corrected: lambda s, e: replace(s, codes=_corrected(s.codes, e), observations=_corrected(s.observations, e)),
-    ev.Ignored: lambda s, e: replace(s, ignored=e),
+    ev.Ignored: lambda s, e: replace(s, setback=e),
+    ev.TimedOut: lambda s, e: replace(s, setback=e),
+    ev.Refused: lambda s, e: replace(_uttered(s, e), setback=e),
+    ev.Finished: _uttered,
+    ev.Uttered: lambda s, e: replace(s, uttering=e, note_opened=s.note_opened if e.entry else None),
     ev.Synced: lambda s, e: replace(s, syncs=e.number),
-    ev.NoteOpened: lambda s, e: replace(s, note_opened=e.t),
+    ev.NoteOpened: lambda s, e: replace(s, note_opened=e.t, uttering=None),
     ev.Noted: lambda s, e: replace(s, note_opened=None),
     ev.Proposed: lambda s, e: replace(s, proposals=s.proposals.add(e)),
     ev.Linked: lambda s, e: replace(s, link=e),

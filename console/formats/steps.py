@@ -7,8 +7,9 @@ from msgspec.structs import astuple
 
 from console.errors import InputError, suggest
 from console.formats.table import Row, read_table
+from console.header import Lesson
 from console.log.reader import Log
-from console.tasks.task import AnyTask, Lesson, StepRow
+from console.tasks.task import AnyTask, StepRow
 
 HEADINGS = ("participant", "session", *StepRow.__struct_fields__)
 _UNKNOWN = ("", "u", "na", "n/a", "nan")

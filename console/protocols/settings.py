@@ -68,15 +68,28 @@ class Expression(Settings, frozen=True, kw_only=True):
             raise SettingError(f"{setting}.do", f"must be one word of at most {MAX_GESTURE_BYTES} bytes.")
 
 
+class PaletteEntry(Item, frozen=True, kw_only=True):
+    say: str = ""
+    do: str = ""
+    praise: bool = False
+
+    @property
+    def expression(self) -> Expression:
+        return Expression(say=self.say, do=self.do)
+
+
 class Keys(Settings, frozen=True, kw_only=True):
     pause: str = "P"
     sync: str = "S"
     note: str = "/"
+    say: str = "V"
 
 
 class BaseProtocol(Settings, frozen=True, kw_only=True, tag_field="task"):
     name: Name
     observations: Annotated[tuple[Item, ...], Meta(max_length=24)] = ()
+    palette: Annotated[tuple[PaletteEntry, ...], Meta(max_length=24)] = ()
+    timeout_s: Annotated[float, Meta(ge=0.1, le=600)] = 15.0
     robot: dict[str, str | float] = field(default_factory=dict)  # settings for the robot's driver
 
     @property
@@ -85,20 +98,27 @@ class BaseProtocol(Settings, frozen=True, kw_only=True, tag_field="task"):
 
     def check(self) -> None:
         """Raise SettingError for whatever types and ranges alone cannot rule out."""
+        check_unique("palette", (entry.id for entry in self.palette))
+        for number, entry in enumerate(self.palette, 1):
+            entry.expression.check(f"palette[{number}]")
+            if not entry.expression.commands():
+                raise SettingError(f"palette[{number}]", "has nothing to say or do. Add `say` or `do`.")
         self.keymap()
 
     def bindings(self) -> Iterator[Binding]:
-        return code_bindings("observations", self.observations)
+        yield from code_bindings("observations", self.observations)
+        for number, entry in enumerate(self.palette, 1):
+            yield Binding(f"palette[{number}].key", entry.key, intents.Perform(entry.id))
 
     def keymap(self) -> dict[str, Intent]:
         """What each key asks for, by names such as `G`, `Ctrl+G` and `Esc`."""
         keymap = dict(FIXED_KEYS)
         owners = dict.fromkeys(keymap, "hridesk itself")
         for binding in self.bindings():
-            key = binding.key.upper().replace("CTRL+", "Ctrl+")
+            key = binding.key.title()
             if not (plain := key.removeprefix("Ctrl+")):
                 continue
-            if not _KEY.fullmatch(plain):
+            if not _KEY.fullmatch(plain) and not isinstance(binding.intent, intents.MovePhase):
                 raise SettingError(binding.setting, f"{binding.key!r} is not a key. Use one character, or F5 to F12.")
             if key in owners:
                 raise SettingError(
@@ -112,6 +132,7 @@ def common_bindings(keys: Keys) -> Iterator[Binding]:
     yield Binding("keys.pause", keys.pause, intents.Pause())
     yield Binding("keys.sync", keys.sync, intents.Sync())
     yield Binding("keys.note", keys.note, intents.OpenNote())
+    yield Binding("keys.say", keys.say, intents.OpenNote("speech"))
 
 
 def code_binding(setting: str, key: str, code: str) -> Iterator[Binding]:

@@ -11,6 +11,8 @@ BEAT_S = 1.5  # how long the simulated operator takes to press Ctrl+Enter
 
 
 class Demo(ABC):
+    seconds = 150.0  # how long it plays in a terminal, unless it ends first
+
     def __init__(self) -> None:
         self.playing = True
         self._quiet_until = 0.0

@@ -11,6 +11,7 @@ from console.session import Session
 from console.tasks import make_task
 from hardware import reports
 from hardware.commands import Command, Do, Say
+from hardware.emulator.robot import VERBS
 
 PERFORMANCE_S = 1.0
 
@@ -25,7 +26,7 @@ class OfflineSession:
         self.conductor = Conductor(self.task, self.task.begin(header), self.events.append, self)
         self._replies: list[tuple[float, reports.Report]] = []
         self._learned: tuple[object, Any] = (None, None)
-        self.conductor.hear(reports.Linked("sim", header.protocol.verbs()), 0.0)
+        self.conductor.hear(reports.Linked("sim", frozenset(VERBS)), 0.0)
 
     @property
     def session(self) -> Session[Any]:

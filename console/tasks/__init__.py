@@ -3,8 +3,9 @@
 from console.protocols import AnyProtocol
 from console.tasks.chase.task import ChaseTask
 from console.tasks.task import AnyTask
+from console.tasks.teaching.task import TeachingTask
 
-TASKS: dict[str, type[AnyTask]] = {"chase": ChaseTask}
+TASKS: dict[str, type[AnyTask]] = {"chase": ChaseTask, "teaching": TeachingTask}
 
 
 def make_task(protocol: AnyProtocol, seed: int) -> AnyTask:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from console import events as ev
-from console.header import Header
+from console.header import Header, Lesson
 from console.intents import Intent
 from console.protocols.settings import BaseProtocol
 from console.session import Session, fold_frame
@@ -35,14 +35,6 @@ class StepRow(Struct, frozen=True, kw_only=True):
     learned: bool
 
 
-class Lesson(Struct, frozen=True):
-    """One step that a learner may learn from."""
-
-    state: str
-    action: str
-    response: str
-
-
 class Task(ABC, Generic[P, S, E, B]):
     protocol_type: ClassVar[type[Any]]
     learners: ClassVar[Mapping[str, str]]  # titles by name
@@ -57,7 +49,8 @@ class Task(ABC, Generic[P, S, E, B]):
         self.observations = {item.id: item.name for item in protocol.observations}
 
     def begin(self, header: Header) -> Session[S]:
-        return Session(header, self.initial(), header.mode)
+        evidence = self.gather(lesson for visit in header.earlier for lesson in visit.lessons)
+        return Session(header, self.initial(evidence), header.mode)
 
     def fold(self, session: Session[S], event: ev.Event) -> Session[S]:
         """The one fold: the session after one more event."""
@@ -65,8 +58,16 @@ class Task(ABC, Generic[P, S, E, B]):
         state = self.evolve(session, event)
         return session if state is session.task else replace(session, task=state)
 
+    def praise_off(self, session: Session[S]) -> str:
+        """Why the palette's praise may not be used now, or nothing."""
+        return ""
+
+    def remark(self, session: Session[S], code: ev.Coded) -> str:
+        """What the task made of a code, in a few words."""
+        return ""
+
     @abstractmethod
-    def initial(self) -> S: ...
+    def initial(self, evidence: E) -> S: ...
 
     @abstractmethod
     def evolve(self, session: Session[S], event: ev.Event) -> S:
@@ -89,8 +90,8 @@ class Task(ABC, Generic[P, S, E, B]):
         """When the clock alone will next make something due."""
 
     @abstractmethod
-    def commands(self, event: ev.Event, now: float) -> tuple[Command, ...]:
-        """What the robot is told when `event` happens live."""
+    def commands(self, session: Session[S], event: ev.Event, now: float) -> tuple[Command, ...]:
+        """What the robot is told when `event` happens live, besides a performance's own words and gesture."""
 
     @abstractmethod
     def evidence(self, session: Session[S]) -> E:

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from console import intents
-from console.tasks.task import Lesson
+from console.header import Lesson
 from hardware import reports
-from hardware.commands import Drive, Stand
+from hardware.commands import Drive, Say, Stand
 from tests.rigs.sessions import Operator, big_chase
 
 GO = "Ctrl+Enter"
@@ -179,6 +179,13 @@ def test_too_close_stops_an_approach_and_bars_forward_until_the_robot_has_backed
     assert (len(operator.of("ignored")), operator.rows[-1].action) == (2, "f")
 
 
+def test_the_palette_speaks_in_a_chase_and_standing_does_not_cut_it_short():
+    operator = manual().play("3", 1, "F6", "2", 3)
+    assert operator.sent[-3:] == [Say("Well done!"), Drive(0, 0, 15), Stand()]
+    operator.conductor.hear(reports.Linked("wheels", frozenset({"DRIVE"})), operator.now)
+    assert operator.play("F6").of("ignored")[0].reason == "this robot does not support SAY"
+
+
 def test_the_reminder_cuts_nothing_off():
     operator = Operator(minutes=0.1).play(50, GO, 9)
     assert [event.t for event in operator.of("reminder")] == [56]
@@ -190,7 +197,7 @@ def test_a_protocol_of_any_size_runs(tmp_path):
     assert (operator.belief.q.shape, operator.belief.counts.sum()) == ((20, 5), 3)
 
 
-KEYS = [GO, GO, GO, "Esc", "P", "Enter", "1", "1", "2", "3", "3", "G", "G", "N", "U", "R", "T", "Y", "S", "/"]
+KEYS = [GO, GO, GO, "Esc", "P", "Enter", "1", "1", "2", "3", "3", "G", "G", "N", "U", "R", "T", "Y", "S", "/", "F5"]
 KEYS += ["Backspace", "Ctrl+G", "Ctrl+N", "F2", "F3", "F4", intents.SaveNote("x"), intents.SaveNote("y")]
 earlier = st.builds(intents.Correct, st.sampled_from(["G", "N", "U", None]), st.integers(1, 150))
 scripts = st.lists(

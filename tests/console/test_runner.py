@@ -50,14 +50,14 @@ def test_a_stop_passes_a_stuck_runner_and_voids_an_arm_that_waited(tmp_path, rob
             runner.post(intent)
         eventually(lambda: robot.speed == 0)
         stuck.set()
-        eventually(lambda: runner.snapshot.session.ignored)
+        eventually(lambda: runner.snapshot.session.setback)
     assert len(robot.moves) == 1
 
 
 def test_a_key_that_was_held_up_moves_nothing(tmp_path, robot):
     with live_runner(tmp_path, robot.url) as runner:
         runner.post(intents.Override("f"), runner.now() - 1)
-        assert "held up" in eventually(lambda: runner.snapshot.session.ignored).reason
+        assert "held up" in eventually(lambda: runner.snapshot.session.setback).reason
     assert robot.moves == []
 
 
@@ -70,7 +70,7 @@ def test_a_full_disk_stops_the_robot_bars_arming_and_loses_nothing(tmp_path, rob
         runner.post(intents.Code("G"))
         assert "log cannot be written" in fault(runner, robot)
         runner.post(intents.Arm())
-        assert eventually(lambda: runner.snapshot.session.ignored).reason == "the log cannot be written"
+        assert eventually(lambda: runner.snapshot.session.setback).reason == "the log cannot be written"
         os.dup2(disk, descriptor)
         os.close(disk)
         os.close(full)

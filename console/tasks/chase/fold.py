@@ -46,10 +46,6 @@ class ChaseFold:
             ev.MarkedTooClose: self._mark_too_close,
         }
 
-    def initial(self) -> Chase:
-        states, actions, responses = self._mdp.shape
-        return Chase(((0,) * (actions * responses),) * states)
-
     def evolve(self, session: ChaseSession, event: ev.Event) -> Chase:
         change = self._changes.get(type(event))
         return change(session, event) if change else session.task

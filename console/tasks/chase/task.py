@@ -8,6 +8,7 @@ import numpy as np
 
 from console import events as ev
 from console.draws import uniform
+from console.header import Lesson
 from console.intents import Intent
 from console.learners.chase import ESTIMATORS, ChaseBelief, best, epsilon_greedy, exploration_rate, learn
 from console.learners.mdp import Mdp
@@ -16,8 +17,8 @@ from console.session import BY_SEQ
 from console.tasks.chase.fold import ChaseFold
 from console.tasks.chase.rules import HANDOVER_S, ChaseRules
 from console.tasks.chase.state import Chase, ChaseSession, Counts
-from console.tasks.task import Lesson, StepRow, Task
-from hardware.commands import Command, Stand
+from console.tasks.task import StepRow, Task
+from hardware.commands import Command, Drive, Ping, Stand
 
 OUTCOMES = {"goal": "goal reached", "track end": "end of the track", "unfinished": "unfinished"}
 
@@ -37,8 +38,8 @@ class ChaseTask(Task[ChaseProtocol, Chase, Counts, ChaseBelief]):
         self.code_names = {**self.response_names, UNSEEN: "Can’t see", **self.observations}
         self.state_titles = [f"{a.name}, {r.name.lower()}" for a, r in protocol.states().values()]
 
-    def initial(self) -> Chase:
-        return self.folding.initial()
+    def initial(self, evidence: Counts) -> Chase:
+        return Chase(evidence)
 
     def evolve(self, session: ChaseSession, event: ev.Event) -> Chase:
         return self.folding.evolve(session, event)
@@ -55,19 +56,30 @@ class ChaseTask(Task[ChaseProtocol, Chase, Counts, ChaseBelief]):
     def deadline(self, session: ChaseSession) -> float | None:
         return self.rules.deadline(session)
 
-    def commands(self, event: ev.Event, now: float) -> tuple[Command, ...]:
+    def commands(self, session: ChaseSession, event: ev.Event, now: float) -> tuple[Command, ...]:
         match event:
             case ev.StepStarted():
-                return self.actions[event.action].commands(event.until - now + HANDOVER_S)
-            case ev.Waiting() | ev.StepEnded(cause="limit" | "too close"):
+                motion, *rest = self.actions[event.action].commands(event.until - now + HANDOVER_S)
+                return (self._stand(session, now) if motion == Stand() else motion, *rest)
+            case ev.Waiting():
+                return (self._stand(session, now),)
+            case ev.NoteOpened() | ev.StepEnded(cause="limit" | "too close"):
                 return (Stand(),)
         return ()
+
+    def _stand(self, session: ChaseSession, now: float) -> Command:
+        """STOP would cut the wizard's words short, so while they last the robot is driven at no speed instead."""
+        left = session.uttering.t + self.protocol.timeout_s - now if session.uttering else 0
+        if left <= 0:
+            return Stand()
+        return Drive(0, 0, left) if Drive.verb in self.protocol.verbs() else Ping()
 
     def evidence(self, session: ChaseSession) -> Counts:
         return session.task.counts
 
     def gather(self, lessons: Iterable[Lesson]) -> Counts:
-        counts = self.initial().counts
+        states, actions, responses = self.mdp.shape
+        counts: Counts = ((0,) * (actions * responses),) * states
         for lesson in lessons:
             counts = self.folding.with_lesson(counts, self.mdp.states[lesson.state], lesson.action, lesson.response)
         return counts

@@ -1,0 +1,1 @@
+"""Pattern teaching: a demonstration, guided practice with reinforcers, tests and a questionnaire."""

@@ -1,0 +1,130 @@
+"""Which events follow in teaching, from a key or from the clock."""
+
+from collections.abc import Callable
+
+from console import events as ev
+from console import intents
+from console.protocols.teaching import Question, TeachingProtocol
+from console.tasks.teaching.fold import TeachingFold
+from console.tasks.teaching.state import Teaching, TeachingSession
+
+SKIP_KEY = "0"
+
+
+class TeachingRules:
+    def __init__(self, protocol: TeachingProtocol, fold: TeachingFold) -> None:
+        self._protocol, self._fold = protocol, fold
+        self._reinforcers = {reinforcer.id: reinforcer for reinforcer in protocol.reinforcers}
+        self.scripts = [protocol.script(phase) for phase in protocol.phases]
+
+    def praise_off(self, teaching: Teaching) -> str:
+        if self._protocol.arm == "none":
+            return "it is off in this arm"
+        return "it is off in tests" if self._protocol.phases[teaching.phase].kind == "test" else ""
+
+    def reinforcers_off(self, teaching: Teaching) -> str:
+        return "" if self._fold.reinforces(teaching) else self.praise_off(teaching) or "it belongs to guided practice"
+
+    def open_question(self, teaching: Teaching) -> Question | None:
+        return next((question for question in self._protocol.questions if question.id not in teaching.answers), None)
+
+    def choices(self, question: Question) -> dict[str, str]:
+        """The key of each answer, if it has one."""
+        if question.kind == "scale":
+            return {str(point): str(point) for point in range(1, question.points + 1)}
+        return {reinforcer.id: reinforcer.key.upper() for reinforcer in self._protocol.reinforcers}
+
+    def respond(self, session: TeachingSession, intent: intents.Intent, t: float) -> list[ev.Event]:
+        teaching = session.task
+        asking = self._protocol.phases[teaching.phase].kind == "questionnaire"
+        match intent:
+            case intents.Code(code):
+                return [self._code(teaching, code, t)]
+            case intents.MovePhase(by):
+                return [self._move(teaching, by, t)]
+            case intents.Answer(answer, question) if question:
+                return [ev.Answered(t=t, question=question, answer=answer)]
+            case intents.Answer(key) if asking:
+                return [self._answer(teaching, key, t)]
+            case intents.Override(action) if asking:
+                return [self._answer(teaching, self._reinforcers[action].key.upper(), t, action)]
+            case intents.Correct(code=None, target=None) if asking and teaching.answers:
+                return [ev.Answered(t=t, question=next(reversed(teaching.answers)), answer=None)]
+            case intents.Correct(code=None, target=None) if asking:
+                return [ev.Ignored(t=t, request="Undo", reason="there is no answer to undo")]
+            case intents.Override(action):
+                if reason := self.reinforcers_off(teaching):
+                    return [ev.Ignored(t=t, request=self._reinforcers[action].name, reason=reason)]
+                if teaching.due and session.may_act:
+                    return [self._give(teaching, action, t, "operator")]
+                return [] if action == teaching.picked else [ev.Picked(t=t, action=action)]
+            case intents.Approve() if teaching.due and session.may_act and (teaching.picked or teaching.proposal):
+                return [self._give(teaching, teaching.picked, t, "operator")]
+        return []
+
+    def deadline(self, session: TeachingSession) -> float | None:
+        playing = session.task.playing
+        return round(playing[0].t + self._protocol.timeout_s, 4) if playing else None
+
+    def advance(
+        self, session: TeachingSession, now: float, propose: Callable[[], ev.Proposed] | None
+    ) -> list[ev.Event]:
+        teaching = session.task
+        if session.ended:
+            return []
+        if (deadline := self.deadline(session)) is not None and now >= deadline:
+            return [ev.TimedOut(t=now, target=teaching.playing[0].seq)]
+        if teaching.proposal is None and propose and self._fold.reinforces(teaching):
+            return [propose()]
+        if not session.may_act:
+            return []
+        if not teaching.phases:
+            return [ev.PhaseEntered(t=now, phase=self._protocol.phases[teaching.phase].id)]
+        if teaching.due == "now" and teaching.proposal:
+            return [self._give(teaching, teaching.picked, now, "learner")]
+        if teaching.due == "on approval" and not teaching.waiting:
+            return [ev.Waiting(t=now, on="wizard" if session.mode == "manual" else "approval")]
+        script = self.scripts[teaching.phase]
+        under_way = teaching.ledger.tallies[teaching.phase]  # once it is, its opening words would only be in the way
+        if teaching.scripted < len(script) and not (teaching.playing or under_way.placed or under_way.mistakes):
+            place, line = script[teaching.scripted]
+            return [ev.Demonstrated(t=now, place=place, say=line.say, do=line.do)]
+        return []
+
+    def _code(self, teaching: Teaching, code: str, t: float) -> ev.Event:
+        phase = self._protocol.phases[teaching.phase]
+        if not phase.has_placements:
+            reason = f"{phase.name} has no placements, and Ctrl+Right moves on"
+        elif self._fold.complete(teaching, teaching.phase):
+            reason = f"{phase.name} is complete, and Ctrl+Right moves on"
+        else:
+            return ev.Coded(t=t, code=code)
+        return ev.Ignored(t=t, request=code.title(), reason=reason)
+
+    def _move(self, teaching: Teaching, by: int, t: float) -> ev.Event:
+        if not 0 <= teaching.phase + by < len(self._protocol.phases):
+            reason = "this is the last phase, and Ctrl+E ends the session" if by > 0 else "this is the first phase"
+            return ev.Ignored(t=t, request="Next phase" if by > 0 else "Previous phase", reason=reason)
+        cuts = bool(teaching.playing) and all(isinstance(event, ev.Demonstrated) for event in teaching.playing)
+        return ev.PhaseEntered(t=t, phase=self._protocol.phases[teaching.phase + by].id, cuts=cuts)
+
+    def _answer(self, teaching: Teaching, key: str, t: float, reinforcer: str = "") -> ev.Event:
+        question = self.open_question(teaching)
+        if question is None:
+            return ev.Ignored(t=t, request="Answer", reason="every question is answered, and Backspace undoes the last")
+        if reinforcer and question.kind == "preference":
+            return ev.Answered(t=t, question=question.id, answer=reinforcer)
+        answers = {SKIP_KEY: ""} | {key: answer for answer, key in self.choices(question).items() if key}
+        if key not in answers:
+            return ev.Ignored(t=t, request="Answer", reason="that key is not a choice for this question")
+        return ev.Answered(t=t, question=question.id, answer=answers[key])
+
+    def _give(self, teaching: Teaching, picked: str, t: float, origin: ev.Origin) -> ev.Event:
+        proposed = teaching.proposal.action if teaching.proposal else ""
+        action = picked or proposed
+        line = self._reinforcers[action].expression(teaching.uses[self._fold.numbers[action]])
+        chooser: ev.Chooser = "wizard" if picked else "learner"
+        origin = "operator" if picked else origin
+        return ev.Reinforced(
+            t=t, origin=origin, action=action, proposed=proposed, chosen_by=chooser, say=line.say, do=line.do
+        )

@@ -1,0 +1,162 @@
+"""Teaching as a Task: its fold, rules and learner joined up."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial, reduce
+from typing import Any, ClassVar
+
+import numpy as np
+
+from console import events as ev
+from console.draws import pick, uniform
+from console.header import Lesson
+from console.intents import Intent
+from console.learners.teaching import LEARNERS, Outcomes, TeachingBelief, TeachingLearner
+from console.protocols.teaching import CORRECT, MISTAKE, TeachingProtocol
+from console.series import Series
+from console.session import index_of
+from console.tasks.task import StepRow, Task
+from console.tasks.teaching.fold import TeachingFold
+from console.tasks.teaching.rules import TeachingRules
+from console.tasks.teaching.state import Teaching, TeachingSession
+from hardware.commands import Command, Stand
+
+
+class TeachingTask(Task[TeachingProtocol, Teaching, Outcomes, TeachingBelief]):
+    protocol_type = TeachingProtocol
+    learners: ClassVar[Mapping[str, str]] = LEARNERS
+
+    def __init__(self, protocol: TeachingProtocol, seed: int) -> None:
+        super().__init__(protocol, seed)
+        self.folding = TeachingFold(protocol)
+        self.rules = TeachingRules(protocol, self.folding)
+        self.action_names = {reinforcer.id: reinforcer.name for reinforcer in protocol.reinforcers}
+        self.response_names = {CORRECT: "Correct", MISTAKE: "Mistake"}
+        self.code_names = {**self.response_names, **self.observations}
+        self._learner = TeachingLearner(len(protocol.reinforcers), protocol.learner)
+
+    def initial(self, evidence: Outcomes) -> Teaching:
+        return self.folding.initial(evidence)
+
+    def evolve(self, session: TeachingSession, event: ev.Event) -> Teaching:
+        return self.folding.evolve(session, event)
+
+    def respond(self, session: TeachingSession, intent: Intent, t: float) -> list[ev.Event]:
+        return self.rules.respond(session, intent, t)
+
+    def interrupt(self, session: TeachingSession, t: float, cause: ev.StepCause) -> list[ev.Event]:
+        return []  # the hold itself says that whatever was playing is cut short
+
+    def praise_off(self, session: TeachingSession) -> str:
+        return self.rules.praise_off(session.task)
+
+    def advance(self, session: TeachingSession, now: float, belief: TeachingBelief | None) -> list[ev.Event]:
+        return self.rules.advance(session, now, partial(self.propose, session, now, belief) if belief else None)
+
+    def deadline(self, session: TeachingSession) -> float | None:
+        return self.rules.deadline(session)
+
+    def commands(self, session: TeachingSession, event: ev.Event, now: float) -> tuple[Command, ...]:
+        match event:
+            case ev.TimedOut() | ev.PhaseEntered(cuts=True):
+                return (Stand(),)
+        return ()
+
+    def evidence(self, session: TeachingSession) -> Outcomes:
+        return session.task.outcomes
+
+    def gather(self, lessons: Iterable[Lesson]) -> Outcomes:
+        numbers = (2 * self.folding.numbers[lesson.action] + (lesson.response == CORRECT) for lesson in lessons)
+        return Outcomes(reduce(Series.add, numbers, Series[int]()))
+
+    def learn(self, evidence: Outcomes) -> TeachingBelief:
+        return self._learner.learn(evidence)
+
+    def propose(self, session: TeachingSession, t: float, belief: TeachingBelief) -> ev.Proposed:
+        number = len(session.task.given) + 1
+        random = self.protocol.arm == "random"
+        chances = np.full_like(belief.coming, 1 / len(belief.coming)) if random else belief.coming
+        drawn = int(pick(chances, uniform(1, self.seed, "reinforcer", number)[0]))
+        return ev.Proposed(
+            t=t,
+            step=number,
+            action=self.protocol.reinforcers[drawn].id,
+            basis="uniform" if random else "weighted",
+            values=tuple(chances.round(5).tolist()),
+        )
+
+    def rows(self, session: TeachingSession) -> Iterator[StepRow]:
+        standing = (placement for placement in session.task.placements if placement.response)
+        for number, placement in enumerate(standing, 1):
+            given = placement.follows.event if placement.follows else None
+            yield StepRow(
+                step=number,
+                onset=placement.t,
+                duration=0.0,
+                phase=self.protocol.phases[placement.phase].id,
+                state="",
+                proposed=given.proposed if given else "",
+                action=given.action if given else "",
+                chosen_by=given.chosen_by if given else "",
+                response=placement.response or "",
+                learned=not placement.flaw,
+            )
+
+    def describe(self, session: TeachingSession, event: ev.Event) -> str:
+        match event:
+            case ev.PhaseEntered():
+                return next(phase.name for phase in self.protocol.phases if phase.id == event.phase) + " began"
+            case ev.Demonstrated():
+                return f"Robot shows block {event.place}" if event.place else f"Robot: {event.words}"
+            case ev.Reinforced():
+                return " · ".join(filter(None, (self.action_names[event.action], event.chosen_by, event.words)))
+            case ev.Picked():
+                return f"Wizard picks {self.action_names[event.action]} to come next"
+            case ev.Answered():
+                if event.answer is None:
+                    return f"Answer to {event.question} undone"
+                return f"Answer to {event.question}: {event.answer or 'skipped'}"
+        return event.type
+
+    def remark(self, session: TeachingSession, code: ev.Coded) -> str:
+        index = index_of(session.codes, code.seq)
+        if index is None or not (placement := session.task.placements[index]).response:
+            return ""
+        block = f"block {placement.block % self.folding.sizes[placement.phase] + 1}"
+        if not placement.follows:
+            return block
+        name = self.action_names[placement.follows.event.action]
+        return f"{block} · not learned: {placement.flaw}" if placement.flaw else f"{block} · learned for {name}"
+
+    def preference(self, belief: TeachingBelief) -> str:
+        names = [self.protocol.reinforcers[number].name for number in belief.preferred]
+        if len(names) > 1:
+            return f"A tie: {', '.join(names)}"
+        return names[0] if names else "No inferred preference"
+
+    def model(self, belief: TeachingBelief) -> dict[str, Any]:
+        ids = list(self.action_names)
+        preferred = [ids[number] for number in belief.preferred]
+        return {
+            "weights": dict(zip(ids, belief.weights.tolist(), strict=True)),
+            "preferred": preferred[0] if len(preferred) == 1 else None,
+            "tied": preferred if len(preferred) > 1 else [],
+        }
+
+    def model_table(self, belief: TeachingBelief) -> list[list[str]]:
+        mark = "preferred" if len(belief.preferred) == 1 else "tied"
+        return [["Reinforcer", "Weight", "Tries", "Successes", "Inferred"]] + [
+            [
+                name,
+                f"{belief.weights[n]:.5f}",
+                f"{belief.tries[n]:.0f}",
+                f"{belief.successes[n]:.0f}",
+                mark * (n in belief.preferred),
+            ]
+            for n, name in enumerate(self.action_names)
+        ]
+
+    def states(self) -> list[str]:
+        return []
+
+    def state_after(self, action: str, response: str) -> str:
+        return ""
