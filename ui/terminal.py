@@ -8,8 +8,6 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-DEMO_S = 150
-
 
 def print_table(title: str, rows: list[list[str]]) -> None:
     table = Table(box=box.SIMPLE_HEAD)
@@ -32,7 +30,7 @@ def play_demo(name: str, seed: int | None) -> None:
     offline = OfflineSession(new_header(load_protocol(name), "Demo", seed=seed))
     demo = DEMOS[name](offline.task)
     told = 0
-    while offline.now < DEMO_S and not offline.session.ended:
+    while offline.now < demo.seconds and not offline.session.ended:
         offline.wait(0.1)
         if wish := demo.tick(offline.session, offline.now):
             offline.post(wish, origin="simulation")

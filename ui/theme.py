@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 import assets
 
-Tone = str | int  # a role, or the number of an action
+Tone = str | int  # a role, the number of an action, or a colour from a protocol as #rrggbb
 
 _ROLES = {  # dark, light
     "window": ("#12151b", "#e9edf2"),
@@ -43,7 +43,7 @@ scale = 1.0
 
 @cache
 def colour(tone: Tone, alpha: float = 1.0) -> QColor:
-    pair = _ACTIONS[tone % len(_ACTIONS)] if isinstance(tone, int) else _ROLES[tone]
+    pair = _ACTIONS[tone % len(_ACTIONS)] if isinstance(tone, int) else _ROLES.get(tone, (tone, tone))
     result = QColor(pair[0 if dark else 1])
     result.setAlphaF(alpha)
     return result

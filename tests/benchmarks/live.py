@@ -80,13 +80,34 @@ def chase_keys(desktop, folder, name, protocol, stand, back, bare):
     # A press counts if it changed the action: now and then the learner has just chosen the same one.
     taken = [event["t"] + zero for event in program.events("step_started") if event["chosen_by"] == "wizard"]
     overrides = [ms for pressed, ms in overrides if any(abs(t - pressed) < 0.02 for t in taken)]
-    for key, times in (("override", overrides), ("stop", stops)):
-        report(f"{name}: {key} key to wire, median", median(times), "ms", bare, "2x")
-        report(f"{name}: {key} key to wire, p99", p99(times), "ms", target="near 10 ms")
+    report_keys(name, {"override": overrides, "stop": stops}, bare)
     errors = [
         abs(event["t"] + zero - pressed) * 1000 for event, pressed in zip(program.events("code"), codes, strict=True)
     ]
     report(f"{name}: a code's stamp from its press, p99", p99(errors), "ms", target="3 ms")
+
+
+def teaching_keys(desktop, folder, bare):
+    robot = WatchedRobot()
+    protocol = edited(folder, "teaching", "Your turn.", "")
+    options = ("--study", folder / "teaching", "--participant", "P1", "--robot", robot.url)
+    program = Program(desktop, folder / "teaching", "run", protocol, *options)
+    program.wait_for("linked")
+    desktop.press("ctrl+Right")
+    mistakes, stops = [], []
+    for _ in range(PRESSES):
+        desktop.press("ctrl+enter", "4", "m", "1")  # one more lesson to learn and draw, then verbal comes next
+        mistakes.append(rest() or to_wire(desktop, robot, "m", "SAY")[1])
+        stops.append(rest() or to_wire(desktop, robot, "esc", "STOP")[1])
+    program.close()
+    robot.close()
+    report_keys("Teaching", {"mistake": mistakes, "stop": stops}, bare)
+
+
+def report_keys(name, keys, bare):
+    for key, times in keys.items():
+        report(f"{name}: {key} key to wire, median", median(times), "ms", bare, "2x")
+        report(f"{name}: {key} key to wire, p99", p99(times), "ms", target="near 10 ms")
 
 
 def key_speed(desktop, folder):
@@ -94,3 +115,4 @@ def key_speed(desktop, folder):
     quick = edited(folder, "chase", "step_s = 3.0", "step_s = 0.15", "length_m = 3.0", "length_m = 1000")
     chase_keys(desktop, folder / "small", "Chase", quick, "2", "3", bare)
     chase_keys(desktop, folder / "large", "60 states", big_chase(folder, step_s=0.15), "1", "6", bare)
+    teaching_keys(desktop, folder, bare)

@@ -25,7 +25,9 @@ def click(qtbot, live, intent):
 
 def test_every_key_has_a_control_and_a_click_does_what_the_key_does(window, qtbot, tmp_path):
     live = start(window, qtbot, tmp_path, mode="manual")
-    assert {i for i in live.keymap.values() if not isinstance(i, intents.Correct)} <= set(live.controls.buttons)
+    assert {i for i in live.keymap.values() if not isinstance(i, intents.Correct | intents.Answer)} <= set(
+        live.controls.buttons
+    )
     for intent in (intents.Arm(), intents.Code("G"), intents.Override("f"), intents.TooClose()):
         click(qtbot, live, intent)
     qtbot.waitUntil(lambda: live.controls.buttons[intents.Override("f")].dimmed)
@@ -37,7 +39,7 @@ def test_a_robot_that_is_not_there_is_explained_and_cannot_be_armed(window, qtbo
     robot.close()
     live = start(window, qtbot, tmp_path, robot=robot.url)
     click(qtbot, live, intents.Arm())
-    qtbot.waitUntil(lambda: bool(live.session.ignored))
+    qtbot.waitUntil(lambda: bool(live.session.setback))
     assert "Cannot reach the robot" in live.banner.value[2]
 
 
@@ -71,7 +73,7 @@ def test_any_protocol_draws_within_the_window_in_every_view(window, qtbot, tmp_p
 def test_a_4k_window_scales_everything(window, qtbot, tmp_path):
     live = start(window, qtbot, tmp_path)
     stop = live.controls.buttons[intents.Stop()]
-    small = stop.height()
+    small = stop.sizeHint().height()
     window.resize(3840, 2160)
     qtbot.waitUntil(lambda: stop.height() == round(small * 2.5))
     assert theme.scale == 2.5

@@ -13,6 +13,7 @@ from ui.chase.arena import Arena, Scene
 from ui.chase.lanes import lanes
 from ui.chase.model import ModelPanels
 from ui.widgets.controls import Controls
+from ui.widgets.headline import Headline
 from ui.widgets.panel import Label, Panel, column
 
 
@@ -21,7 +22,7 @@ class ChaseBoard(Board):
         self._task, self._controls, self._demo = task, controls, demo
         protocol = task.protocol
         self.model = ModelPanels(task)
-        self._headline, self._gauges = robot_now.Headline(), robot_now.Gauges(task)
+        self._headline, self._gauges = Headline(), robot_now.Gauges(task)
         self._arena = Arena(protocol.track.length_m) if demo else None
         responses = sorted(protocol.responses, key=lambda response: not response.progress)
         self._codes = [*(response.id for response in responses), UNSEEN]
@@ -35,10 +36,7 @@ class ChaseBoard(Board):
         actions = controls.pad((intents.Override(a.id), a.name, number) for number, a in enumerate(protocol.actions))
         self._limit = Label("", "warn", 11, wrap=True)
         undo = controls.button(intents.Correct(None), "Undo", "tab", "muted")
-        self._approve = controls.button(intents.Approve(), "Approve", "solid", "accent", 20)
-        policy = self._approve.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self._approve.setSizePolicy(policy)
+        self._approve = controls.approve()
         self.left = column(
             (Panel("Robot now", (self._headline, 1), self._limit, self._gauges, corner=self._approve, gap=0), 1),
             Panel("Code the child", codes, Label(definitions, "muted", 11, wrap=True), corner=undo, gap=4),

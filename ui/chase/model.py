@@ -1,8 +1,12 @@
 """The three panels that show what the learner believes, and the state that the operator is inspecting."""
 
+from functools import partial
+
+import numpy as np
 from PySide6.QtCore import QObject
 
 from console import events as ev
+from console.draws import Floats
 from console.learners.chase import ChaseBelief
 from console.series import Series
 from console.tasks.chase.task import ChaseTask
@@ -14,6 +18,16 @@ from ui.widgets.history_plot import HistoryPlot
 from ui.widgets.panel import Panel, scrolling
 
 MOST_TABS = 4
+MOST_POINTS = 200
+
+
+def _q_history(proposals: Series[ev.Proposed], state: int, belief: ChaseBelief) -> tuple[list[int], Floats]:
+    """A state's Q-values at each proposal, ending on those that the learner holds now."""
+    thinned = [proposals[index] for index in range(0, len(proposals), len(proposals) // MOST_POINTS + 1)]
+    actions = belief.q.shape[1]
+    values = [proposal.values[state * actions : (state + 1) * actions] for proposal in thinned]
+    last = proposals.last.step if proposals.last else 1
+    return [*(proposal.step for proposal in thinned), last], np.array([*values, belief.q[state]])
 
 
 class ModelPanels(QObject):
@@ -67,7 +81,7 @@ class ModelPanels(QObject):
         title = self._task.state_titles[focus]
         self.graph.present(GraphView(belief, state, known, self.inspected, self.views.current))
         self.table.present(TableView(belief, state, self.inspected, response))
-        self.history.show_history(proposals, focus * belief.q.shape[1], belief.q[focus])
+        self.history.show_curves((len(proposals), focus, belief), partial(_q_history, proposals, focus, belief))
         self.graph_panel.title.say("MODEL OF THIS CHILD" if self.inspected is None else f"INSPECTING {title.upper()}")
         self.history_panel.title.say(f"Q BY STEP, IN {title.upper()}")
         if response is None:

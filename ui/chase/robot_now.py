@@ -7,13 +7,8 @@ from console.tasks.chase.state import ChaseSession
 from console.tasks.chase.task import ChaseTask
 from ui.theme import Tone
 from ui.widgets.canvas import Canvas
-from ui.widgets.ink import RIGHT, TOP, WRAP, Ink, text_width
-
-
-class Doing(NamedTuple):
-    headline: str
-    tone: Tone
-    why: str
+from ui.widgets.headline import Doing
+from ui.widgets.ink import RIGHT, Ink
 
 
 class Progress(NamedTuple):
@@ -71,16 +66,6 @@ def progress(task: ChaseTask, session: ChaseSession, now: float) -> Progress:
         share = round((now - step.t) / max(step.until - step.t, 0.001), 3)
         return Progress(share, task.mdp.actions[step.began.action], f"{max(step.until - now, 0):.1f} s left", *place)
     return Progress(0, "muted", f"waited {max(now - chase.waiting.t, 0):.0f} s" if chase.waiting else "", *place)
-
-
-class Headline(Canvas[Doing]):
-    def __init__(self) -> None:
-        super().__init__("Robot now", least=(200, 52))
-
-    def draw(self, ink: Ink, value: Doing, width: float, height: float) -> None:
-        size = next((size for size in (26, 22, 18) if text_width(value.headline, size, True) <= width), 15)
-        ink.text((0, 0, width, 32), value.headline, value.tone, size, True)
-        ink.text((0, 33, width, height - 33), value.why, "muted", 13, align=TOP | WRAP)
 
 
 class Gauges(Canvas[Progress]):

@@ -24,7 +24,7 @@ class Pace(StrEnum):
 
 
 @app.command()
-def demo(task: Annotated[str, Argument(help="chase.")] = "chase", seed: Seed = None) -> None:
+def demo(task: Annotated[str, Argument(help="chase or teaching.")] = "chase", seed: Seed = None) -> None:
     """Watch a session with a simulated robot and participant. Press a code key to take over."""
     from console.protocols import BUILT_IN
 
@@ -49,6 +49,7 @@ def run(
     robot: Annotated[str, Option(metavar="URL", help="sim, serial:PORT[?baud=N] or tcp://HOST:PORT.")] = "sim",
     mode: Annotated[Mode, Option(help="Who chooses the robot's actions.")] = Mode.auto,
     pace: Annotated[Pace | None, Option(help="Replaces a chase protocol's pace.")] = None,
+    arm: Annotated[str | None, Option(metavar="NAME", help="Teaching: none, random or learned.")] = None,
     learner: Learner = None,
     seed: Seed = None,
     operator: Annotated[str, Option(metavar="NAME", help="Kept in the log.")] = "",
@@ -64,6 +65,7 @@ def run(
         robot=robot,
         mode=mode.value,
         pace=pace.value if pace else None,
+        arm=arm,
         learner=learner,
         seed=seed,
     )

@@ -4,21 +4,20 @@ import sys
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QLineEdit
 
 from console import events as ev
 from console import intents
 from console.intents import Intent
-from console.rules import MAX_NOTE_LETTERS
 from console.runner import Runner
 from console.simulation.demo import Demo
-from ui import theme
 from ui.keys import KeyRouter
 from ui.screens import live_status
 from ui.screens.session_view import SessionView
 from ui.widgets.bars import Banner, Caption, Heading, Lights, Strip
 from ui.widgets.buttons import Button
-from ui.widgets.panel import Label, holding, row
+from ui.widgets.panel import row
+from ui.widgets.tool_row import show_palette, tool_row
+from ui.widgets.typing_bar import TypingBar
 
 MOVING_MS, RESTING_MS = 40, 100
 # Drawing waits this long after a change, so that the runner and the learner get the interpreter first.
@@ -66,27 +65,16 @@ class LiveScreen(SessionView):
             self._end,
             controls.button(intents.Stop(), "STOP", "solid", "stop", 42),
         )
-        tools = row(
-            *self.board.tools,
-            controls.button(intents.OpenNote(), "Note", tone="accent"),
-            controls.button(intents.Sync(), "Sync mark", tone="accent"),
-            *(controls.button(intents.Code(code), name, tone="warn") for code, name in self.task.observations.items()),
-            None,
-            gap=6,
-        )
         banner = row((self.banner, 1), self._confirm, self._arm, self._leave)
-        self.arrange(top, banner, holding(tools), (Caption("Up, or a click, selects a code to correct", right=True), 4))
-        self.note = QLineEdit(maxLength=MAX_NOTE_LETTERS, placeholderText="What happened? Enter saves.")
-        self.note.setAccessibleName("Note")
-        self.note.returnPressed.connect(self._save_note)
-        self._note_bar = holding(
-            row(Label("Note", "accent", bold=True), (self.note, 1), Button("Save", self._save_note, "Enter"))
+        self.arrange(
+            top,
+            banner,
+            tool_row(self.task, controls, self.board.tools),
+            (Caption("Up, or a click, selects a code to correct", right=True), 4),
         )
-        self.tools.addWidget(self._note_bar)
-        self.restyle()
-
-    def restyle(self) -> None:
-        self.note.setStyleSheet(theme.form_style())
+        self.typing = TypingBar()
+        self.typing.entered.connect(self._close_typing)
+        self.tools.addWidget(self.typing)
 
     def start(self) -> None:
         self.runner.on_change = self._changed.emit
@@ -102,7 +90,7 @@ class LiveScreen(SessionView):
     def finish(self, reason: str) -> None:
         """Stop the robot and close the log, whether or not the session had ended."""
         self.runner.link.stop()
-        self._save_note(then=intents.Stop())
+        self._close_typing(intents.Stop())
         self.runner.close(reason)
         self.runner.on_change = lambda: None
         self._router.listen(False)
@@ -128,13 +116,13 @@ class LiveScreen(SessionView):
         if self.session.ended:
             return
         if self._typing and isinstance(intent, intents.Stop | intents.Pause | intents.Arm | intents.End):
-            self._save_note(then=None if isinstance(intent, intents.Arm) else intents.Stop())
+            self._close_typing(intent if isinstance(intent, intents.Arm) else intents.Stop())
         self.runner.link.pulse()  # hearing a key is the very proof of life
         self.runner.post(self.aimed(intent) if isinstance(intent, intents.Correct) else intent, t)
         if isinstance(intent, intents.OpenNote):
             self.select(None)
-            self.tools.setCurrentWidget(self._note_bar)
-            self.note.setFocus()
+            self.tools.setCurrentWidget(self.typing)
+            self.typing.begin(intent.purpose)
         elif isinstance(intent, intents.Code | intents.Correct):
             if self.selected is not None:
                 self.select(None)
@@ -149,16 +137,15 @@ class LiveScreen(SessionView):
 
     @property
     def _typing(self) -> bool:
-        return self.tools.currentWidget() is self._note_bar
+        return self.tools.currentWidget() is self.typing
 
-    def _save_note(self, then: Intent | None = None) -> None:
-        """`then` is a stop that must take hold before the note lets go of the robot."""
+    def _close_typing(self, first: Intent | None = None) -> None:
+        """`first` is a stop or an arming, which must take hold before the typing lets go of the robot."""
         if not self._typing:
             return
-        if then:
-            self.runner.post(then)
-        self.runner.post(intents.SaveNote(self.note.text().strip()))
-        self.note.clear()
+        if first:
+            self.runner.post(first)
+        self.runner.post(self.typing.take(interrupted=first is not None))
         self.tools.setCurrentIndex(0)
         self.setFocus()
 
@@ -183,6 +170,7 @@ class LiveScreen(SessionView):
         self._snapshot = self.runner.snapshot
         session = self._snapshot.session
         self.present(session, self._snapshot.belief)
+        show_palette(self.task, session, self.controls)
         self._arm.rename(self.board.next_move(session)[0])
         self._arm.setVisible(not session.armed and not session.ended)
         if session.ended or (session.armed and not was_armed):

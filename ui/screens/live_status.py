@@ -27,13 +27,14 @@ def banner(snapshot: Snapshot, board: Board, now: float) -> tuple[Tone, str, str
         return "alarm", "No robot", f"{session.link.reason} Trying again."
     if session.note_opened is not None:
         then = "carries on" if session.armed else "stays stopped"
-        return "accent", "Typing", f"The robot is held. Enter saves, and the robot {then}. Esc saves and stops."
-    if (
-        (ignored := session.ignored)
-        and now - ignored.t < NOTICE_S
-        and not (session.hold and session.hold.seq > ignored.seq)
-    ):
-        return "warn", f"{ignored.request} ignored", f"{ignored.reason[0].upper()}{ignored.reason[1:]}."
+        return (
+            "accent",
+            "Typing",
+            f"The robot is held. After Enter it {then}. Esc stops it, and keeps your words as a note.",
+        )
+    setback = session.setback
+    if setback and now - setback.t < NOTICE_S and not (session.hold and session.hold.seq > setback.seq):
+        return "warn", *_setback(setback)
     if session.link is None:
         return "muted", "Connecting", f"Looking for the robot at {session.header.robot}."
     if not session.armed:
@@ -61,3 +62,12 @@ def lights(snapshot: Snapshot, round_trip_s: float) -> tuple[Light, ...]:
     if isinstance(session.link, ev.Linked):
         return ("good", f"Robot linked, {max(1, round(round_trip_s * 1000))} ms"), saved
     return ("alarm", "Robot not linked") if session.link else ("warn", "Connecting"), saved
+
+
+def _setback(event: ev.Ignored | ev.Refused | ev.TimedOut) -> tuple[str, str]:
+    match event:
+        case ev.Ignored():
+            return f"{event.request} ignored", f"{event.reason[0].upper()}{event.reason[1:]}."
+        case ev.Refused():
+            return "The robot refused", f"It answered “{event.reason}”. What it did not do is not learned from."
+    return "The robot did not finish", "It was cut short, and what it did not finish is not learned from."

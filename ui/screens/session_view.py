@@ -14,6 +14,7 @@ from console.simulation.demo import Demo
 from console.tasks.task import AnyTask
 from ui.board import Board
 from ui.chase.board import ChaseBoard
+from ui.teaching.board import TeachingBoard
 from ui.widgets.bars import Caption, Clock
 from ui.widgets.controls import Controls
 from ui.widgets.correction_bar import CorrectionBar
@@ -21,7 +22,7 @@ from ui.widgets.feed import Feed
 from ui.widgets.panel import GAP, Panel, Part, column, holding, row, scrolling
 from ui.widgets.timeline import Timeline
 
-BOARDS: dict[str, Callable[[Any, Controls, Any], Board]] = {"chase": ChaseBoard}
+BOARDS: dict[str, Callable[[Any, Controls, Any], Board]] = {"chase": ChaseBoard, "teaching": TeachingBoard}
 LEFT, CENTRE, RIGHT = 330, 592, 404
 
 

@@ -15,6 +15,7 @@ from console.errors import USER_ERRORS, explain
 from console.intents import Mode
 from console.launch import Plan, prepare
 from console.protocols import BUILT_IN, AnyProtocol
+from console.protocols.chase import ChaseProtocol
 from console.protocols.loading import built_in_file, load_protocol
 from console.study.folder import Study
 from console.tasks import TASKS
@@ -26,6 +27,11 @@ from ui.widgets.controls import MODES
 from ui.widgets.panel import Label, Panel, column, row
 
 PACES = {"timed": "Timed: the clock closes each step", "key": "By key: your code closes each step"}
+ARMS = {
+    "learned": "Learned: drawn by the learner’s weights",
+    "random": "Random: drawn evenly",
+    "none": "None: never reinforces",
+}
 _REMEMBERED = ("operator", "robot", "protocol", "mode")
 
 
@@ -42,7 +48,7 @@ class SetupScreen(Page):
         self.participant.setEditText(participant)
         self.operator = QLineEdit(preferences.recall("operator"), maxLength=80)
         self.robot = RobotPanel()
-        self.protocol, self.pace, self.learner = QComboBox(), QComboBox(), QComboBox()
+        self.protocol, self.pace, self.arm, self.learner = QComboBox(), QComboBox(), QComboBox(), QComboBox()
         self.mode = offer(
             QComboBox(), {m: f"{m.title()}: {words}" for m, words in MODES.items()}, preferences.recall("mode")
         )
@@ -69,6 +75,7 @@ class SetupScreen(Page):
                 ),
                 "Control": self.mode,
                 "Pace": self.pace,
+                "Arm": self.arm,
                 "Learner": self.learner,
                 "Seed": self.seed,
             }
@@ -105,6 +112,7 @@ class SetupScreen(Page):
             robot=self.robot.url,
             mode=cast(Mode, self.mode.currentData()),
             pace=self.pace.currentData(),
+            arm=self.arm.currentData(),
             learner=self.learner.currentData(),
             seed=int(digits) if (digits := "".join(filter(str.isdecimal, self.seed.text()))) else None,
         )
@@ -140,13 +148,18 @@ class SetupScreen(Page):
         def load() -> str:
             self._protocol = protocol = load_protocol(self.protocol.currentData())
             offer(self.learner, dict(TASKS[protocol.task].learners), protocol.learner.name)
-            offer(self.pace, PACES, protocol.pace)
+            if isinstance(protocol, ChaseProtocol):
+                offer(self.pace, PACES, protocol.pace)
+            else:
+                offer(self.arm, ARMS, protocol.arm)
             return f"{protocol.name} is valid."
 
         self._protocol = None
-        for box in (self.learner, self.pace):
+        for box in (self.learner, self.pace, self.arm):
             box.clear()
         self._attempt("Protocol", load)
+        for box in (self.pace, self.arm):
+            self._form.setRowVisible(box, box.count() > 0)
         self.robot.use_protocol(self._protocol)
         self._check_participant()
 

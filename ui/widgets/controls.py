@@ -53,6 +53,14 @@ class Controls(QObject):
             grid.addWidget(button, *divmod(number, columns))
         return grid
 
+    def approve(self) -> Button:
+        """Shown only while something awaits approval, and its room is kept meanwhile."""
+        button = self.button(intents.Approve(), "Approve", "solid", "accent", 20)
+        policy = button.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        button.setSizePolicy(policy)
+        return button
+
     def modes(self) -> QLayout:
         buttons = [self.button(intents.SetMode(mode), mode.title(), tone="accent", height=28) for mode in MODES]
         for button, meaning in zip(buttons, MODES.values(), strict=True):

@@ -1,19 +1,14 @@
 """The learner's values over a session, one curve for each action."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QSize, Qt
 
-from console import events as ev
 from console.draws import Floats
-from console.series import Series
 from ui import theme
 from ui.widgets.turns import in_turn
-
-MOST_POINTS = 200
 
 
 class HistoryPlot(pg.PlotWidget):  # type: ignore[misc]
@@ -30,7 +25,7 @@ class HistoryPlot(pg.PlotWidget):  # type: ignore[misc]
         self._labels = [pg.TextItem(label, anchor=(0, 0.5)) for label in labels]
         for item in (*self._curves, *self._labels):
             self.addItem(item)
-        self._shown: tuple[object, ...] = ()
+        self._shown: object = None
         self.restyle()
 
     def sizeHint(self) -> QSize:
@@ -53,17 +48,14 @@ class HistoryPlot(pg.PlotWidget):  # type: ignore[misc]
             label.setColor(theme.colour(number))
             label.setFont(theme.font(theme.px(10), True))
 
-    def show_history(self, proposals: Series[ev.Proposed], first: int, latest: Floats) -> None:
-        """Plots the proposals' values from index `first`, and ends on `latest`, which the learner holds now."""
-        shown = (len(proposals), first, latest.tolist())
-        if shown != self._shown:
-            self._shown = shown
-            in_turn(self, partial(self._plot, proposals, first, latest))
+    def show_curves(self, identity: object, curves: Callable[[], tuple[Sequence[int], Floats]]) -> None:
+        """`curves` gives the steps and a row of values for each. It is asked only when `identity` changes."""
+        if identity != self._shown:
+            self._shown = identity
+            in_turn(self, lambda: self._plot(*curves()))
 
-    def _plot(self, proposals: Series[ev.Proposed], first: int, latest: Floats) -> None:
-        thinned = [proposals[index] for index in range(0, len(proposals), len(proposals) // MOST_POINTS + 1)]
-        steps = np.array([*(proposal.step for proposal in thinned), proposals.last.step if proposals.last else 1])
-        values = np.array([*(proposal.values[first : first + len(latest)] for proposal in thinned), latest])
+    def _plot(self, at: Sequence[int], values: Floats) -> None:
+        steps = np.array(at)
         low, high = values.min(), values.max()
         margin = max(high - low, 0.02 * abs(high), 0.01) * 0.14
         last = max(steps[-1], 10)
@@ -72,4 +64,4 @@ class HistoryPlot(pg.PlotWidget):  # type: ignore[misc]
         )
         for number, (curve, label) in enumerate(zip(self._curves, self._labels, strict=True)):
             curve.setData(steps, values[:, number])
-            label.setPos(steps[-1], latest[number])
+            label.setPos(steps[-1], values[-1, number])

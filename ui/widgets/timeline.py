@@ -61,7 +61,9 @@ def session_marks(session: Session[Any], start: float, end: float) -> Iterator[M
                 yield Mark(event.t, "accent", f"sync {event.number}")
             case ev.Observed() if (code := session.code(event.seq)) and code.value:
                 yield Mark(event.t, "warn", code.value)
-            case ev.Damaged():
+            case ev.Uttered():
+                yield Mark(event.t, "text", event.entry or "said")
+            case ev.Damaged() | ev.Resumed():
                 yield Mark(event.t, "alarm", "gap")
 
 
@@ -124,7 +126,7 @@ class Timeline(Canvas[Moment]):
         for number, lane in enumerate(self._lanes):
             top, label_from = number * tall + 2, 0.0
             ink.text((0, top, GUTTER - 4, tall - 5), lane.name, "muted")
-            for item in lane.items(self._session, start, end if self.length else min(end, value.now)):
+            for item in lane.items(self._session, start, end):
                 left = GUTTER + (max(item[0], start) - start) * per_s
                 if isinstance(item, Span):
                     right = GUTTER + (min(item.end, end, self.length or value.now) - start) * per_s

@@ -1,0 +1,60 @@
+"""What the teaching screen says about the robot, the coming reinforcer and the block in hand."""
+
+from console import events as ev
+from console.tasks.teaching.state import Teaching, TeachingSession
+from console.tasks.teaching.task import TeachingTask
+from ui.teaching.pattern import PatternView
+from ui.widgets.headline import Doing
+
+
+def doing(task: TeachingTask, session: TeachingSession) -> Doing:
+    if not session.armed:
+        return Doing("Not started" if session.started is None else "Stopped", "muted", "")
+    match session.task.playing[-1:]:
+        case (ev.Reinforced() as event,):
+            chooser = "Your choice." if event.chosen_by == "wizard" else "The learner’s draw."
+            return Doing(
+                task.action_names[event.action], task.folding.numbers[event.action], f"{chooser} {event.words}"
+            )
+        case (ev.Demonstrated() as event,):
+            return Doing(f"Showing block {event.place}" if event.place else "Speaking", "accent", event.words)
+        case (ev.Uttered() as event,):
+            return Doing("Your words", "text", event.words)
+    return Doing("Watching", "muted", "")
+
+
+def coming(task: TeachingTask, session: TeachingSession) -> Doing:
+    teaching, proposal = session.task, session.task.proposal
+    if task.rules.reinforcers_off(teaching):
+        why = "This arm never reinforces." if task.protocol.arm == "none" else "Only guided practice is reinforced."
+        return Doing("No reinforcer", "muted", why)
+    action = teaching.picked or (proposal.action if proposal else "")
+    if not action:
+        return Doing("Choosing…", "muted", "")
+    number = task.folding.numbers[action]
+    if teaching.picked:
+        why = "Your pick." + (f" The learner drew {task.action_names[proposal.action]}." if proposal else "")
+    elif proposal and proposal.basis == "uniform":
+        why = f"Drawn evenly from {len(proposal.values)}, as this arm is random."
+    else:
+        assert proposal
+        allowing = " as it will be after a mistake" if teaching.outcomes.awaited is not None else ""
+        why = f"Drawn by its weight{allowing}, {proposal.values[number]:.2f}."
+    return Doing(task.action_names[action] + ("?" if teaching.due else ""), number, why)
+
+
+def pattern(task: TeachingTask, teaching: Teaching) -> PatternView:
+    phase = task.protocol.phases[teaching.phase]
+    places, tally = task.protocol.places(phase), teaching.ledger.tallies[teaching.phase]
+    if not phase.has_placements:
+        script = task.rules.scripts[teaching.phase]
+        shown = script[teaching.scripted][0] if teaching.scripted < len(script) else 0
+        return PatternView(
+            places, shown - 1 if shown else len(places), f"Block {shown} of {len(places)}" if shown else ""
+        )
+    if task.folding.complete(teaching, teaching.phase):
+        return PatternView(places, len(places), f"{phase.name} is complete")
+    rounds, block = divmod(tally.placed, len(places))
+    words = [f"Block {block + 1} of {len(places)}"]
+    words += [f"round {rounds + 1} of {phase.rounds}"] if phase.rounds > 1 else []
+    return PatternView(places, block, " · ".join([*words, "trying again"] if tally.retrying else words))

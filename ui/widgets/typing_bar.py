@@ -1,0 +1,54 @@
+"""The one text field of a live session: for a note, or for words that the robot is to say."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from console import intents
+from console.rules import MAX_NOTE_LETTERS
+from hardware.commands import MAX_SAY_BYTES
+from ui import theme
+from ui.widgets.buttons import Button
+from ui.widgets.panel import Label, row
+
+_WORDS = {"note": ("Note", "What happened?", "Save"), "speech": ("Say", "What should the robot say?", "Say it")}
+
+
+class TypingBar(QWidget):
+    entered = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._purpose: intents.Purpose = "note"
+        self._label = Label("", "accent", bold=True)
+        self.field = QLineEdit(maxLength=MAX_NOTE_LETTERS)
+        self._button = Button("", self._enter, "Enter")
+        self._button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.field.returnPressed.connect(self._enter)
+        self.setLayout(row(self._label, (self.field, 1), self._button))
+        self.restyle()
+
+    def restyle(self) -> None:
+        self.field.setStyleSheet(theme.form_style())
+
+    def begin(self, purpose: intents.Purpose) -> None:
+        self._purpose = purpose
+        title, hint, verb = _WORDS[purpose]
+        self._label.say(title, "accent")
+        self._button.rename(verb)
+        self.field.setPlaceholderText(hint)
+        self.field.setAccessibleName(title)
+        self.field.setFocus()
+
+    def take(self, interrupted: bool) -> intents.Intent:
+        """What the typing comes to. Words that were never entered are kept as a note, and are not said."""
+        text = self.field.text().strip()
+        self.field.clear()
+        if self._purpose == "note" or not text:
+            return intents.SaveNote(text)
+        return intents.SaveNote(f"Not said: {text}") if interrupted else intents.Speak(text)
+
+    def _enter(self) -> None:
+        if self._purpose == "speech" and (over := len(self.field.text().strip().encode()) - MAX_SAY_BYTES) > 0:
+            self._label.say(f"Too long to say, by {over} bytes", "alarm")
+        else:
+            self.entered.emit()
