@@ -81,7 +81,7 @@ class Proposed(Event, frozen=True, kw_only=True, tag="proposal"):
     origin: Origin = "learner"
     step: int
     action: str
-    basis: Literal["best", "tie", "explore", "weighted", "uniform"]
+    basis: Literal["best", "tie", "explore", "weighted", "uniform", "optimistic"]
     state: str = ""
     epsilon: float = 0.0
     values: tuple[float, ...]
