@@ -54,6 +54,7 @@ class Corrected(Event, frozen=True, kw_only=True, tag="correction"):
     code: str | None
     by: str = ""
     why: str = ""
+    when: str = ""  # the wall clock, if it was made after the session
 
 
 class Ignored(Event, frozen=True, kw_only=True, tag="ignored"):

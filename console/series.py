@@ -1,7 +1,8 @@
 """An immutable list that shares its past with earlier versions, so a snapshot costs the same at any length."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
 from itertools import chain
 from typing import Generic, TypeVar
 
@@ -12,19 +13,25 @@ _CHUNK = 64
 
 
 class Series(Struct, Generic[T], frozen=True):
-    _chunks: tuple[tuple[T, ...], ...] = ()
     _tail: tuple[T, ...] = ()  # never empty unless the series is
+    _chunks: "Series[tuple[T, ...]] | None" = None
+    _before: int = 0  # how many items the chunks hold
+
+    @staticmethod
+    def of(items: Iterable[T]) -> "Series[T]":
+        return reduce(Series.add, items, Series())
 
     def __len__(self) -> int:
-        return len(self._chunks) * _CHUNK + len(self._tail)
+        return self._before + len(self._tail)
 
     def __iter__(self) -> Iterator[T]:
-        return chain(*self._chunks, self._tail)
+        return chain(chain.from_iterable(self._chunks or ()), self._tail)
 
     def __getitem__(self, index: int) -> T:
         """`index` counts from the start; `last` is the other end."""
-        chunk, place = divmod(index, _CHUNK)
-        return (self._tail if chunk == len(self._chunks) else self._chunks[chunk])[place]
+        if self._chunks is None or index >= self._before:
+            return self._tail[index - self._before]
+        return self._chunks[index // _CHUNK][index % _CHUNK]
 
     @property
     def last(self) -> T | None:
@@ -32,20 +39,21 @@ class Series(Struct, Generic[T], frozen=True):
 
     def add(self, item: T) -> "Series[T]":
         if len(self._tail) < _CHUNK:
-            return Series(self._chunks, (*self._tail, item))
-        return Series((*self._chunks, self._tail), (item,))
+            return Series((*self._tail, item), self._chunks, self._before)
+        return Series((item,), (self._chunks or Series()).add(self._tail), self._before + _CHUNK)
 
     def put(self, index: int, item: T) -> "Series[T]":
+        if self._chunks is None or index >= self._before:
+            return Series(_with(self._tail, index - self._before, item), self._chunks, self._before)
         chunk, place = divmod(index, _CHUNK)
-        if chunk == len(self._chunks):
-            return Series(self._chunks, _with(self._tail, place, item))
-        return Series(_with(self._chunks, chunk, _with(self._chunks[chunk], place, item)), self._tail)
+        return Series(self._tail, self._chunks.put(chunk, _with(self._chunks[chunk], place, item)), self._before)
 
     def rank(self, value: float, key: Callable[[T], float]) -> int:
         """How many items have a key of at most `value`, in a series that is sorted by that key."""
-        if self._tail and key(self._tail[0]) <= value:
-            return len(self._chunks) * _CHUNK + bisect_right(self._tail, value, key=key)
-        return bisect_right(self, value, key=key)
+        if self._chunks is None or key(self._tail[0]) <= value:
+            return self._before + bisect_right(self._tail, value, key=key)
+        chunk = self._chunks.rank(value, lambda items: key(items[0])) - 1
+        return 0 if chunk < 0 else chunk * _CHUNK + bisect_right(self._chunks[chunk], value, key=key)
 
 
 def _with(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:

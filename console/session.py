@@ -96,6 +96,11 @@ def _uttered(session: Session[S], event: ev.Finished | ev.Refused) -> Session[S]
     return replace(session, uttering=None) if session.uttering and session.uttering.seq == event.target else session
 
 
+def _resumed(session: Session[S], event: ev.Resumed) -> Session[S]:
+    started = None if session.started is None else session.started + event.gap  # the gap brings no reminder nearer
+    return replace(session, started=started, note_opened=None, link=None)
+
+
 _CHANGES: dict[type[ev.Event], Callable[[Session[Any], Any], Session[Any]]] = {
     ev.Armed: lambda s, e: replace(s, armed=True, hold=None, started=e.t if s.started is None else s.started),
     ev.Held: lambda s, e: replace(s, armed=False, hold=e, uttering=None),
@@ -115,5 +120,6 @@ _CHANGES: dict[type[ev.Event], Callable[[Session[Any], Any], Session[Any]]] = {
     ev.Proposed: lambda s, e: replace(s, proposals=s.proposals.add(e)),
     ev.Linked: lambda s, e: replace(s, link=e),
     ev.Unlinked: lambda s, e: replace(s, link=e),
+    ev.Resumed: _resumed,
     ev.Reminded: lambda s, e: replace(s, reminder=e),
 }

@@ -27,11 +27,19 @@ class _Stamp(msgspec.Struct):
     version: int
 
 
+class Damage(msgspec.Struct, frozen=True, order=True):
+    line: int
+    problem: str
+
+    def __str__(self) -> str:
+        return f"line {self.line} {self.problem}"
+
+
 class Log(msgspec.Struct, frozen=True):
     path: Path
     header: Header
     events: list[ev.Event]
-    damage: list[str]  # each names a line
+    damage: list[Damage]
     torn: bool  # the last line was cut off in mid-write, and is dropped
     whole_bytes: int  # the file's length without it
 
@@ -56,7 +64,7 @@ def read_log(path: Path) -> Log:
     with path.open("rb") as file:
         first = file.readline(MAX_LINE_BYTES)
         header = _header(path, first)
-        damage = [] if is_sealed(_bare(first)) else ["line 1 was altered after it was written"]
+        damage = [] if is_sealed(_bare(first)) else [Damage(1, "was altered after it was written")]
         events: list[ev.Event] = []
         seq, t, skipped, torn = 0, 0.0, False, b""
         for number, line in enumerate(_lines(file), 2):
@@ -66,13 +74,13 @@ def read_log(path: Path) -> Log:
             if event is None and not line.endswith(b"\n") and len(line) < MAX_LINE_BYTES:
                 torn = line
             elif event is None or event.seq <= seq:
-                damage.append(f"line {number} is {'damaged or altered' if event is None else 'out of order'}")
+                damage.append(Damage(number, "is damaged or altered" if event is None else "is out of order"))
                 if event is None and not skipped:
                     events.append(ev.Damaged(seq=seq, t=t))
                     skipped = True
             else:
                 if event.seq > seq + 1 and not skipped:
-                    damage.append(f"line {number} follows a gap: event {seq + 1} is missing")
+                    damage.append(Damage(number, f"follows a gap: event {seq + 1} is missing"))
                     events.append(ev.Damaged(seq=seq, t=t))
                 events.append(event)
                 seq, t, skipped = event.seq, event.t, False

@@ -1,8 +1,9 @@
 """Writes a log: to the operating system at once, and on to the disk from a thread of its own."""
 
 import os
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from io import FileIO
 from pathlib import Path
 from threading import Event, Thread
 
@@ -13,39 +14,74 @@ from console.errors import InputError
 from console.folders import rescue_folder
 from console.header import Header
 from console.log.lines import seal
+from console.log.reader import Log, read_header, read_log
 
 SYNC_S = 0.2
 
 
-def lock_log(path: Path) -> FileLock:
+def _lock_file(path: Path) -> Path:
+    path = path.resolve()
+    return path.with_name(f".{path.name}.lock")
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
     """The right to write a log. The operating system takes it back if the console dies."""
-    lock = FileLock(path.with_name(f".{path.name}.lock"), timeout=0, thread_local=False)
     try:
-        lock.acquire()
+        held = FileLock(_lock_file(path), timeout=0, thread_local=False).acquire()
     except Timeout as error:
         raise InputError(f"{path} is being written by another console. Close that one first.") from error
-    return lock
+    with held:
+        yield
+
+
+def is_being_written(path: Path) -> bool:
+    try:
+        if _lock_file(path).exists():
+            with locked(path):
+                pass
+    except InputError:
+        return True
+    except OSError:  # nobody can be writing in a folder that cannot be written
+        pass
+    return False
+
+
+def create_log(path: Path, header: Header) -> "LogWriter":
+    with ExitStack() as opened:
+        opened.enter_context(locked(path))
+        file = opened.enter_context(path.open("xb", buffering=0))
+        writer = LogWriter(path, file, b"", opened.pop_all())
+    writer.append(header)
+    writer.flush()
+    return writer
+
+
+def reopen_log(path: Path, check: Callable[[Log], None] = lambda _: None) -> tuple[Log, "LogWriter"]:
+    """A log and a writer that appends to it, with any torn last line cut off. `check` may refuse it untouched."""
+    read_header(path)  # leaves no lock beside a file that is no log
+    with ExitStack() as opened:
+        opened.enter_context(locked(path))
+        check(log := read_log(path))
+        file = opened.enter_context(path.open("r+b", buffering=0))
+        whole = file.readall()[: log.whole_bytes]
+        file.truncate(file.seek(len(whole)))
+        return log, LogWriter(path, file, whole, opened.pop_all())
 
 
 class LogWriter:
     """Keeps every line in memory too, so a failed write can be tried again and a lost file written elsewhere."""
 
-    def __init__(self, path: Path, header: Header) -> None:
+    def __init__(self, path: Path, file: FileIO, written: bytes, opened: ExitStack) -> None:
         self.path = path
         self.rescued: Path | None = None
         self.on_failure: Callable[[], None] = lambda: None
-        with ExitStack() as opened:
-            opened.callback(lock_log(path).release)
-            self._file = opened.enter_context(path.open("xb", buffering=0))
-            self._data = bytearray(seal(header))
-            self._written = 0
-            self._write_failure = self._sync_failure = ""
-            self._dirty, self._closing = Event(), Event()
-            if not self.flush():
-                opened.callback(path.unlink)
-                self._file.close()
-                raise InputError(f"{path}: {self.failure}")
-            self._opened = opened.pop_all()
+        self._file, self._opened = file, opened
+        self._data, self._written = bytearray(written), len(written)
+        if written and not written.endswith(b"\n"):
+            self._data += b"\n"
+        self._write_failure = self._sync_failure = ""
+        self._dirty, self._closing = Event(), Event()
         self._syncer = Thread(target=self._keep_synced, name="log", daemon=True)
         self._syncer.start()
 

@@ -12,6 +12,7 @@ from console import events as ev
 from console.errors import USER_ERRORS, InputError, explain
 from console.header import Header
 from console.log.reader import decode, read_header
+from console.log.writer import is_being_written
 
 _ID = re.compile(r"[^\W_](?:[\w .-]{0,38}[^\W_])?")
 _LOG_NAME = re.compile(r"\d{4}-\d\d-\d\d_\d{6}(?:-\d+)?_(.+)")
@@ -23,7 +24,7 @@ class Entry(Struct, frozen=True):
 
     path: Path
     header: Header | None
-    status: Literal["ended", "unfinished", "unreadable"]
+    status: Literal["ended", "crashed", "running", "unreadable"]
     seconds: float = 0.0
     problem: str = ""
 
@@ -43,6 +44,11 @@ class Study:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.sessions = folder / "sessions"
+
+    @staticmethod
+    def around(log: Path) -> "Study | None":
+        folder = log.absolute().parent
+        return Study(folder.parent) if folder.name == "sessions" else None
 
     def logs(self) -> list[Path]:
         """Oldest first."""
@@ -84,7 +90,10 @@ def describe_log(path: Path) -> Entry:
         return Entry(path, None, "unreadable", problem=explain(error))
     events = (event for line in reversed(tail) if (event := decode(line)))
     last = next((event for event in events if not isinstance(event, ev.Corrected)), None)
-    return Entry(path, header, "ended" if isinstance(last, ev.Ended) else "unfinished", last.t if last else 0.0)
+    seconds = last.t if last else 0.0
+    if isinstance(last, ev.Ended):
+        return Entry(path, header, "ended", seconds)
+    return Entry(path, header, "running" if is_being_written(path) else "crashed", seconds)
 
 
 def _was_a_visit(path: Path) -> bool:

@@ -6,7 +6,7 @@ import pytest
 from console import events as ev
 from console.errors import InputError
 from console.log.reader import read_log
-from console.log.writer import LogWriter
+from console.log.writer import create_log
 from tests.rigs.sessions import Operator
 
 
@@ -48,8 +48,8 @@ def test_damage_is_named_by_line_and_what_hung_on_it_is_not_learned(played, tmp_
     path.write_bytes(b"".join(lines))
     log = read_log(path)
     assert len(log.damage) == 1
-    assert f"line {seq + 1} " in log.damage[0]
-    assert says in log.damage[0]
+    assert log.damage[0].line == seq + 1
+    assert says in log.damage[0].problem
     task, session = log.fold()
     assert [(row.step, row.learned) for row in task.rows(session)] == [(1, True), (3, False), (4, True), (5, False)]
 
@@ -79,12 +79,12 @@ def test_what_cannot_be_opened_says_why(tmp_path, content, message):
 
 
 def test_two_consoles_cannot_write_one_log(played, tmp_path):
-    first = LogWriter(tmp_path / "a.jsonl", played.session.header)
+    first = create_log(tmp_path / "a.jsonl", played.session.header)
     with pytest.raises(InputError, match="another console"):
-        LogWriter(tmp_path / "a.jsonl", played.session.header)
+        create_log(tmp_path / "a.jsonl", played.session.header)
     first.close()
     with pytest.raises(FileExistsError):
-        LogWriter(tmp_path / "a.jsonl", played.session.header)
+        create_log(tmp_path / "a.jsonl", played.session.header)
 
 
 class FailingFile:
@@ -103,7 +103,7 @@ class FailingFile:
 def test_whichever_write_fails_the_log_is_whole_once_the_disk_recovers(played, tmp_path):
     events = played.events[:6]
     for fails_at in range(1, 18):
-        log = LogWriter(tmp_path / f"{fails_at}.jsonl", played.session.header)
+        log = create_log(tmp_path / f"{fails_at}.jsonl", played.session.header)
         log._file = FailingFile(log._file, fails_at)
         saved = [log.append(event) or log.flush() for event in events]
         log.close()
@@ -112,7 +112,7 @@ def test_whichever_write_fails_the_log_is_whole_once_the_disk_recovers(played, t
 
 
 def test_a_log_that_was_deleted_while_open_is_rescued(played, tmp_path):
-    log = LogWriter(tmp_path / "a.jsonl", played.session.header)
+    log = create_log(tmp_path / "a.jsonl", played.session.header)
     log.path.unlink()
     log.append(event := ev.Armed(seq=1, t=1.0))
     log.close()

@@ -1,5 +1,4 @@
 from bisect import bisect_right
-from functools import reduce
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,10 +6,10 @@ from hypothesis import strategies as st
 from console.series import Series
 
 
-@given(st.integers(1, 300), st.data())
+@given(st.integers(1, 300) | st.integers(4000, 4300), st.data())
 def test_a_series_acts_as_a_list_and_leaves_its_earlier_versions_alone(length, data):
     items = [n // 2 for n in range(length)]
-    series = reduce(Series.add, items, Series())
+    series = Series.of(items)
     index = data.draw(st.integers(0, length - 1))
     assert list(series.put(index, -1).add(7)) == [*items[:index], -1, *items[index + 1 :], 7]
     assert (list(series), len(series), series[index], series.last) == (items, length, items[index], items[-1])

@@ -27,8 +27,9 @@ def test_only_real_sessions_that_started_count_as_visits(tmp_path):
     store(tmp_path, Operator()).write_bytes(b"")
     assert [prepare(plan(tmp_path, name)).visit for name in ("P01", "P0", "Émile 2")] == [2, 1, 1]
     assert sorted(describe_log(path).status for path in Study(tmp_path).logs()) == [
+        "crashed",
+        "crashed",
         "ended",
-        *["unfinished"] * 2,
         "unreadable",
     ]
     with pytest.raises(InputError, match="only in case"):

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from console import intents
 from console.header import new_header
 from console.log.lines import seal
-from console.log.writer import LogWriter
+from console.log.writer import create_log
 from console.protocols.loading import adjust, built_in_file, load_protocol
 from console.runner import Runner
 from console.simulation.offline import OfflineSession
@@ -84,7 +84,7 @@ def live_runner(folder, url, protocol="chase", mode="manual", prepare=lambda run
     """An armed runner, with a thread that stands in for the window's pulse."""
     header = new_header(load_protocol(str(protocol)), "P01", robot=url, mode=mode, seed=1)
     task = make_task(header.protocol, header.seed)
-    runner = Runner(task, task.begin(header), LogWriter(folder / "live.jsonl", header), connector(url), 0.0)
+    runner = Runner(task, task.begin(header), create_log(folder / "live.jsonl", header), connector(url), 0.0)
     prepare(runner)
     done = threading.Event()
 

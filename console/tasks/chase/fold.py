@@ -41,6 +41,7 @@ class ChaseFold:
             ev.Held: self._break_off,
             ev.NoteOpened: self._break_off,
             ev.Damaged: self._lose_step,
+            ev.Resumed: self._resume,
             ev.TrialStarted: lambda s, e: replace(s.task, trial=e, track=Track(), proposal=None),
             ev.TrialEnded: self._end_trial,
             ev.MarkedTooClose: self._mark_too_close,
@@ -184,6 +185,11 @@ class ChaseFold:
 
     def _lose_step(self, session: ChaseSession, event: ev.Event) -> Chase:
         return replace(self._break_off(session, event), running=None, track=self.track_at(session.task, event.t))
+
+    def _resume(self, session: ChaseSession, event: ev.Resumed) -> Chase:
+        """Nobody knows how much of its last step the robot drove, so the limits take it to have driven all."""
+        chase = self._end_step(session.task, session.codes, round(event.t - event.gap, 4), "fault")
+        return replace(chase, track=self.track_at(session.task, event.t))
 
     def _end_trial(self, session: ChaseSession, event: ev.TrialEnded) -> Chase:
         chase = session.task

@@ -1,0 +1,1 @@
+"""Looking back at a log. Nothing here is ever given a robot."""

@@ -1,0 +1,63 @@
+"""Another learner, or other constants, on the same steps. The participant's responses are held fixed."""
+
+from collections.abc import Mapping
+
+import msgspec
+
+from console import events as ev
+from console.errors import InputError
+from console.log.reader import Log
+from console.protocols import AnyProtocol
+from console.protocols.loading import adjust
+from console.replay.decisions import ask_again
+from console.tasks import make_task
+
+
+class Choice(msgspec.Struct, frozen=True):
+    done: ev.StepStarted | ev.Reinforced
+    logged: ev.Proposed
+    other: ev.Proposed
+
+    @property
+    def differs(self) -> bool:
+        return self.logged.action != self.other.action
+
+
+class WhatIf(msgspec.Struct, frozen=True):
+    choices: list[Choice]
+    model: list[list[str]]  # at the session's end, as Task.model_table gives it
+    other_model: list[list[str]]
+
+
+def constants(protocol: AnyProtocol) -> dict[str, object]:
+    """The settings that can change without changing what the steps were."""
+    settings = msgspec.to_builtins(protocol)
+    tables = {table: settings.get(table, {}) for table in ("learner", "rewards")}
+    return {f"{table}.{name}": value for table, values in tables.items() for name, value in values.items()}
+
+
+def what_if(log: Log, typed: Mapping[str, str]) -> WhatIf:
+    """`typed` has new values for some of the constants, as a person typed them."""
+    was = constants(log.header.protocol)
+    changes = {setting: _as_type_of(was[setting], setting, text) for setting, text in typed.items()}
+    other = make_task(adjust(log.header.protocol, changes), log.header.seed)
+    choices: list[Choice] = []
+    standing: tuple[ev.Proposed, ev.Proposed] | None = None
+    for event, again in ask_again(log, other):
+        if isinstance(event, ev.Proposed) and again:
+            standing = (event, again)
+        elif isinstance(event, ev.StepStarted | ev.Reinforced) and standing:
+            choices.append(Choice(event, *standing))
+            standing = None
+    task, session = log.fold()
+    model, other_model = (each.model_table(each.learn(task.evidence(session))) for each in (task, other))
+    return WhatIf(choices, model, other_model)
+
+
+def _as_type_of(old: object, setting: str, text: str) -> object:
+    if not isinstance(old, int | float):
+        return text
+    try:
+        return type(old)(text.replace(",", "."))
+    except ValueError as error:
+        raise InputError(f"{setting}: {text!r} is not a number like {old}.") from error
