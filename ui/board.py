@@ -4,14 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QVBoxLayout, QWidget
 
 from console.session import Session
 from ui.widgets.timeline import Lane
 
 
 class Board(ABC):
-    left: QLayout
+    left: QVBoxLayout  # panels, the first of which says what the robot is doing
     centre: QLayout
     right: QLayout
     tools: list[QWidget]

@@ -1,5 +1,7 @@
 """The one theme: colours by role, in dark and light, and the scale that fits the window."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
 from PySide6.QtGui import QColor, QFont, QPalette
@@ -59,6 +61,19 @@ def font(size: int, bold: bool = False) -> QFont:
 
 def px(length: float) -> int:
     return round(length * scale)
+
+
+@contextmanager
+def light() -> Iterator[None]:
+    """Draw in the light colours for a moment, leaving the window as it is."""
+    global dark
+    was, dark = dark, False
+    colour.cache_clear()
+    try:
+        yield
+    finally:
+        dark = was
+        colour.cache_clear()
 
 
 def apply(new_dark: bool, new_scale: float) -> None:

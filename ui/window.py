@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QGuiApplication, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QApplication, QLayout, QMainWindow, QWidget
 
 from console.errors import USER_ERRORS, explain
 from console.folders import default_study
 from console.header import Header
-from console.launch import launch, launch_demo
+from console.launch import launch, launch_demo, resume
 from console.runner import Runner
 from console.study.folder import Study
 from ui import preferences, theme
@@ -35,6 +35,7 @@ class Window(QMainWindow):
         theme.apply(preferences.recall("theme", "light" if light else "dark") == "dark", 1.0)
         if layout := self.layout():  # the scale follows the size, so the contents must not dictate it
             layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setAcceptDrops(True)
         self.setMinimumSize(1024, 640)
         room = self.screen().availableSize()
         self.resize(min(DESIGN[0], room.width()), min(DESIGN[1], room.height()))
@@ -46,6 +47,8 @@ class Window(QMainWindow):
         home.study_chosen.connect(self._choose_study)
         home.session_wanted.connect(self.show_setup)
         home.demo_wanted.connect(lambda name: self._attempt(home, lambda: self.show_demo(name)))
+        home.replay_wanted.connect(self.show_replay)
+        home.resume_wanted.connect(lambda log, robot: self._attempt(home, lambda: self.show_resumed(log, robot)))
         home.fit_wanted.connect(self.show_fit)
         home.theme_switched.connect(self._switch_theme)
         self._show(home, self.study.folder.name)
@@ -66,6 +69,16 @@ class Window(QMainWindow):
         self.study = Study(study.absolute())
         self._show_live(launch(header, study), None)
 
+    def show_resumed(self, log: Path, robot: str | None = None) -> None:
+        self.study = Study.around(log) or self.study
+        self._show_live(resume(log, robot), None)
+
+    def show_replay(self, log: Path, video: Path | None = None) -> None:
+        from ui.screens.replay import ReplayScreen
+
+        self.study = Study.around(log) or self.study
+        self._show_page(ReplayScreen(log, video), f"Replay of {log.stem}")
+
     def show_demo(self, name: str, seed: int | None = None) -> None:
         from console.simulation import DEMOS
 
@@ -85,6 +98,19 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self._finish("ended by closing the window")
 
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        """Never during a session, which a stray drop would end."""
+        running = self.live is not None and not self.live.session.ended
+        event.setAccepted(not running and any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        path = Path(event.mimeData().urls()[0].toLocalFile())
+        open_video = getattr(self.centralWidget(), "open_video", None)
+        if open_video and path.suffix.lower() != ".jsonl":
+            open_video(path)
+        else:
+            self.show_replay(path)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         fits = min(self.width() / DESIGN[0], self.height() / (DESIGN[1] - 48))
         if (scale := max(scale for scale in SCALES if scale <= max(fits, 1))) != theme.scale:
@@ -95,6 +121,7 @@ class Window(QMainWindow):
 
         live = LiveScreen(runner, demo, "" if demo else self.study.folder.name)
         live.left_session.connect(self.show_home)
+        live.replay_wanted.connect(self.show_replay)
         self._show(live, runner.snapshot.session.header.participant)
         self.live = live
         live.start()

@@ -6,12 +6,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import commands, live
+from tests.benchmarks import commands, live, replay
 from tests.benchmarks.measure import machine
 from tests.rigs.desktop import Desktop
 from tests.rigs.program import ROOT
 
-BENCHMARKS = {"start": live.start_up, "keys": live.key_speed, "commands": commands.commands}
+BENCHMARKS = {"start": live.start_up, "keys": live.key_speed, "commands": commands.commands, "replay": replay.replay}
 
 for package in ("console", "hardware", "ui"):
     compileall.compile_dir(ROOT / package, quiet=1)

@@ -4,7 +4,7 @@ import random
 
 from tests.benchmarks.measure import median, report, seconds
 from tests.rigs.program import hridesk
-from tests.rigs.sessions import Operator
+from tests.rigs.sessions import Operator, edited
 
 
 def long_chase(path, events):
@@ -12,6 +12,14 @@ def long_chase(path, events):
     operator, luck = Operator(track__length_m=30).play("Ctrl+Enter"), random.Random(events)
     while operator.session.seq < events:
         operator.play("Ctrl+Enter", luck.choice([*"GGGGNNNNU23SY", "Ctrl+G"]), round(luck.uniform(0.5, 5), 2))
+    return operator.play("Ctrl+E").save(path)
+
+
+def long_teaching(path, events):
+    protocol = edited(path.parent, "teaching", "rounds = 2", "rounds = 10000")
+    operator, luck = Operator(protocol).play("Ctrl+Enter", "Ctrl+Right"), random.Random(events)
+    while operator.session.seq < events:
+        operator.play(luck.choice([*"CCCCMMMMM13S", "Ctrl+C"]), round(luck.uniform(1.1, 4), 2))
     return operator.play("Ctrl+E").save(path)
 
 
@@ -32,5 +40,6 @@ def commands(_desktop, folder):
                 timed("export", log, "--format", form, "--out", folder / "out.csv"),
                 "s",
             )
+        report(f"verify, {events:,} events", timed("verify", log), "s")
         report(f"fit, {events:,} events", timed("fit", log), "s")
         report("fit, the same as a table", timed("fit", folder / "out.csv", "--protocol", "chase"), "s")

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from console.errors import USER_ERRORS, explain
 from ui.commands.shared import PROTOCOL_HELP, Learner, finish
 
 app = Typer()
@@ -43,3 +44,22 @@ def export(
 
     result = export_to(source, form, out)
     finish(result.notices, result.whole)
+
+
+@app.command()
+def verify(logs: Annotated[list[Path], Argument(metavar="LOG...", help="Session logs.")]) -> None:
+    """Recompute every decision. Exits with 0 only if all agree with the log."""
+    from console.replay.verify import verify as verify_log
+
+    problems = []
+    for log in logs:
+        try:
+            verdict = verify_log(log)
+        except USER_ERRORS as error:
+            problems.append(explain(error))
+            continue
+        if verdict.agrees:
+            print(verdict.words)
+        else:
+            problems.append(verdict.words)
+    finish(problems, whole=not problems)

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from console.errors import InputError, suggest
-from ui.commands.shared import PROTOCOL_HELP, Learner, Seed, has_display, need_display
+from ui.commands.shared import PROTOCOL_HELP, Learner, Seed, finish, has_display, need_display
 
 app = Typer()
 
@@ -74,3 +74,35 @@ def run(
     from ui.app import open_window
 
     open_window(lambda window: window.show_session(header, study))
+
+
+@app.command()
+def resume(
+    log: Annotated[Path, Argument(help="The log of a crashed session.")],
+    robot: Annotated[str | None, Option(metavar="URL", help="Replaces the robot that it last used.")] = None,
+) -> None:
+    """Go on with a crashed session, in the same log."""
+    from console.launch import check_resumable
+    from console.log.reader import read_log
+
+    check_resumable(crashed := read_log(log), robot)
+    finish(crashed.notices(), whole=True)
+    need_display()
+    from ui.app import open_window
+
+    open_window(lambda window: window.show_resumed(log, robot))
+
+
+@app.command()
+def replay(
+    log: Annotated[Path, Argument(help="A session log.")],
+    video: Annotated[Path | None, Option(metavar="FILE", help="A video to show beside it.")] = None,
+) -> None:
+    """Open the replay screen."""
+    from console.log.reader import read_header
+
+    read_header(log)
+    need_display()
+    from ui.app import open_window
+
+    open_window(lambda window: window.show_replay(log, video))

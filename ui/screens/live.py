@@ -1,6 +1,7 @@
 """The live screen: keys in, snapshots out, and the pulse that lets the robot move."""
 
 import sys
+from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
@@ -27,6 +28,7 @@ _END = intents.End("ended by the operator")
 
 class LiveScreen(SessionView):
     left_session = Signal()
+    replay_wanted = Signal(Path)
     _changed = Signal()
 
     def __init__(self, runner: Runner, demo: Demo | None = None, study: str = "") -> None:
@@ -52,11 +54,13 @@ class LiveScreen(SessionView):
         self.banner, self._lights = Banner(practice), Lights()
         self._arm = controls.button(intents.Arm(), "Start", "solid", "accent", 34)
         self._leave = Button("Home", self.left_session.emit, look="solid", tone="accent", height=34)
+        self._replay = Button("Replay", self._ask_for_replay, height=34)
         self._end = Button("End…", self._ask_to_end, controls.key(_END), height=36)
         self._confirm = controls.button(_END, "End the session", "solid", "warn", 34)
         self._end.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._confirm.hide()
         self._leave.hide()
+        self._replay.hide()
         top = Strip(
             (Heading.of_session(header, self.task.learners[header.learner], study), 30),
             (self.clock, 28),
@@ -65,7 +69,7 @@ class LiveScreen(SessionView):
             self._end,
             controls.button(intents.Stop(), "STOP", "solid", "stop", 42),
         )
-        banner = row((self.banner, 1), self._confirm, self._arm, self._leave)
+        banner = row((self.banner, 1), self._confirm, self._arm, self._replay, self._leave)
         self.arrange(
             top,
             banner,
@@ -191,6 +195,10 @@ class LiveScreen(SessionView):
         for button in (*self.controls.buttons.values(), self._end):
             button.setEnabled(False)
         self._leave.show()
+        self._replay.show()
+
+    def _ask_for_replay(self) -> None:
+        self.replay_wanted.emit(self.runner.log.rescued or self.runner.log.path)
 
     def _beat(self) -> None:
         self.runner.link.pulse()

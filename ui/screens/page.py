@@ -67,7 +67,7 @@ def offer(box: QComboBox, choices: dict[str, str], chosen: str = "") -> QComboBo
     box.blockSignals(True)
     box.clear()
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.setMinimumContentsLength(16)
+    box.setMinimumContentsLength(12)
     for value, title in choices.items():
         box.addItem(title, value)
     box.setCurrentIndex(max(0, box.findData(chosen)))

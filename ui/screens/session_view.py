@@ -55,7 +55,7 @@ class SessionView(QWidget):
         self.tools.addWidget(self.correction)
         timeline = Panel("Timeline", (self.timeline, 1), corner=(self._tally, 5), gap=2)
         feed = Panel("Events", (row((self.feed, 1), self.feed.bar, gap=2), 1), corner=feed_corner, gap=2)
-        main = row((scrolling(holding(board.left)), LEFT), (board.centre, CENTRE), (board.right, RIGHT))
+        self.columns = main = row((scrolling(holding(board.left)), LEFT), (board.centre, CENTRE), (board.right, RIGHT))
         body = column(banner, (main, 10), (row((timeline, LEFT + CENTRE + GAP), (feed, RIGHT)), 3), self.tools)
         body.setContentsMargins(12, 0, 12, GAP)
         self.setLayout(column(top, (body, 1)))

@@ -64,7 +64,7 @@ class Button(QAbstractButton):
 
     def sizeHint(self) -> QSize:
         words, key = self._widths()
-        return QSize(theme.px(words + key + (14 if self.look == "tab" else 24)), theme.px(self._height))
+        return QSize(theme.px(words + key + (12 if self.look == "tab" else 24)), theme.px(self._height))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(min(self.sizeHint().width(), theme.px(56)), theme.px(self._height))
@@ -106,7 +106,7 @@ class Button(QAbstractButton):
                 ink.text((4, height * 0.54, width - 8, height * 0.38), self.words, words_tone, 12, align=CENTRE)
                 return
             words, key = self._widths()
-            words = min(words, width - key - 10)
+            words = min(words, width - key - 6)
             left = (width - words - key) / 2
             bold = self.look == "solid" or (self.lit and self.look == "tab")
             ink.text((left - 1, 0, words + 2, height), self.words, words_tone, self._size, bold, CENTRE)

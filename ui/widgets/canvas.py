@@ -52,9 +52,12 @@ class Canvas(QWidget, Generic[T]):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with Ink(self) as ink:
-            ink.fillRect(self.rect(), theme.colour(self.ground))
-            if self.value is not None:
-                self.draw(ink, self.value, self.width() / theme.scale, self.height() / theme.scale)
+            self.paint(ink)
+
+    def paint(self, ink: Ink) -> None:
+        ink.fillRect(self.rect(), theme.colour(self.ground))
+        if self.value is not None:
+            self.draw(ink, self.value, self.width() / theme.scale, self.height() / theme.scale)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

@@ -23,6 +23,7 @@ class Line(NamedTuple):
     event: ev.Event
     words: str
     selected: bool
+    to_come: bool
 
 
 class Feed(Canvas[tuple[Line, ...]]):
@@ -36,37 +37,49 @@ class Feed(Canvas[tuple[Line, ...]]):
         self._task = task
         self._session: Session[Any] | None = None
         self._events: Series[ev.Event] = Series()
-        self._count = 0
+        self._final: Session[Any] | None = None
         self._selected: int | None = None
         self.restyle()
 
     def restyle(self) -> None:
         self.bar.setStyleSheet(theme.bar_style())
 
-    def show_events(self, session: Session[Any], events: Series[ev.Event], selected: int | None) -> None:
-        """Those of `events` that have happened by `session`."""
-        count = events.rank(session.seq, BY_SEQ)
-        scrolled = self.bar.value() and self.bar.value() + count - self._count  # rows being read stay where they are
-        if selected != self._selected:
-            scrolled = 0 if selected is None else max(0, count - events.rank(selected, BY_SEQ) - 1)
-        self._session, self._events, self._count, self._selected = session, events, count, selected
-        self.bar.setMaximum(max(0, count - 1))
-        self.bar.setValue(scrolled)
+    def show_events(
+        self, session: Session[Any], events: Series[ev.Event], selected: int | None, final: Session[Any] | None = None
+    ) -> None:
+        """In replay, `events` runs on to the `final` session, and those still to come are listed faintly."""
+        if selected is not None and selected != self._selected:
+            scrolled = len(events) - events.rank(selected, BY_SEQ) - 1
+        elif final and (self._session is None or session.seq != self._session.seq or events is not self._events):
+            scrolled = len(events) - events.rank(session.seq, BY_SEQ) - 1
+        elif selected != self._selected and not final:
+            scrolled = 0
+        else:  # rows being read stay where they are
+            scrolled = self.bar.value() and self.bar.value() + len(events) - len(self._events)
+        self._session, self._final, self._events, self._selected = session, final or session, events, selected
+        self.bar.setMaximum(max(0, len(events) - 1))
+        self.bar.setValue(max(0, scrolled))
         self._fill()
 
     def _fill(self) -> None:
-        if self._session is None:
+        if self._session is None or self._final is None:
             return
         rows = int(self.height() / theme.scale // ROW)
         self.bar.setPageStep(rows)
-        newest = self._count - 1 - self.bar.value()
-        events = (self._events[index] for index in range(newest, max(newest - rows, -1), -1))
-        self.present(tuple(Line(e, describe(self._task, self._session, e), e.seq == self._selected) for e in events))
+        newest = len(self._events) - 1 - self.bar.value()
+        lines = []
+        for index in range(newest, max(newest - rows, -1), -1):
+            event = self._events[index]
+            to_come = event.seq > self._session.seq
+            words = describe(self._task, self._final if to_come else self._session, event)
+            lines.append(Line(event, words, event.seq == self._selected, to_come))
+        self.present(tuple(lines))
 
     def draw(self, ink: Ink, value: tuple[Line, ...], width: float, height: float) -> None:
         for number, line in enumerate(value):
             top, when = number * ROW, clock_text(line.event.t, tenths=True)
             left = text_width("0" * (len(when) - 1)) + 14
+            ink.setOpacity(0.5 if line.to_come else 1)
             if line.selected:
                 ink.box((0, top, width, ROW), "accent", 0.25, 4)
             ink.text((2, top, left, ROW), when, "muted")

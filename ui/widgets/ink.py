@@ -5,6 +5,7 @@ from typing import Self
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPaintDevice, QPainter, QPen, QPolygonF
+from PySide6.QtWidgets import QWidget
 
 from ui import theme
 from ui.theme import Tone
@@ -31,6 +32,7 @@ def _fitted(words: str, width: int, size: int, bold: bool) -> str:
 class Ink(QPainter):
     def __init__(self, device: QPaintDevice) -> None:
         super().__init__(device)
+        self.on_screen = isinstance(device, QWidget)
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.scale(theme.scale, theme.scale)
 

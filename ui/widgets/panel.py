@@ -78,12 +78,21 @@ class Label(QLabel):
         self.setFont(theme.font(theme.px(self._size), self._bold))
 
 
+class _Title(Label):
+    """Gives way to what stands beside it."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with Ink(self) as ink:
+            if (width := self.width() / theme.scale) > 48:
+                ink.text((0, 0, width, self.height() / theme.scale), self.text(), "muted", 11, True)
+
+
 class Panel(QWidget):
     """`corner` goes at the right of the title."""
 
     def __init__(self, title: str, *parts: Part, corner: Part = None, gap: int = 6) -> None:
         super().__init__()
-        self.title = Label(title.upper(), "muted", 11, bold=True)
+        self.title = _Title(title.upper(), "muted", 11, bold=True)
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setAccessibleName(title)
         heading = row((self.title, 1), *([corner] if corner else []))

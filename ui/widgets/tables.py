@@ -67,4 +67,4 @@ class TextTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(theme.px(28))
         self.resizeColumnsToContents()
         for column in range(len(self.source.headings) - 1):
-            self.setColumnWidth(column, min(self.columnWidth(column) + theme.px(18), theme.px(320)))
+            self.setColumnWidth(column, min(self.columnWidth(column) + theme.px(10), theme.px(320)))

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPixmap, QWheelEvent
 
 from console import events as ev
 from console.narration import clock_text
@@ -85,6 +85,7 @@ class Timeline(Canvas[Moment]):
         self._session: Session[Any] | None = None
         self._start, self._seconds = 0.0, seconds
         self._targets: list[tuple[float, float, float, float, int]] = []
+        self._kept: tuple[object, QPixmap] = (None, QPixmap())
 
     def show_session(self, session: Session[Any], now: float, selected: int | None) -> None:
         self._session = session
@@ -112,6 +113,22 @@ class Timeline(Canvas[Moment]):
         self.update()
 
     def draw(self, ink: Ink, value: Moment, width: float, height: float) -> None:
+        if self.length is None or not ink.on_screen:
+            self._draw_lanes(ink, value, width, height)
+        else:  # in replay only the playhead moves, so the lanes are kept as a picture
+            view = (id(self._session), self._start, self._seconds, self.size(), value.selected, theme.dark)
+            if view != self._kept[0]:
+                self._kept = (view, picture := QPixmap(self.size() * self.devicePixelRatio()))
+                picture.setDevicePixelRatio(self.devicePixelRatio())
+                picture.fill(theme.colour(self.ground))
+                with Ink(picture) as lanes:
+                    self._draw_lanes(lanes, value, width, height)
+            ink.drawPixmap(QRectF(0, 0, width, height), self._kept[1], QRectF(self._kept[1].rect()))
+        if 0 <= (share := (value.now - self._start) / self._seconds) <= 1:
+            x = min(GUTTER + share * (width - GUTTER), width - 1)
+            ink.line(x, 0, x, height - AXIS, "text", 1 if self.length is None else 2)
+
+    def _draw_lanes(self, ink: Ink, value: Moment, width: float, height: float) -> None:
         assert self._session
         start, end = self._start, self._start + self._seconds
         per_s = (width - GUTTER) / self._seconds
@@ -137,9 +154,6 @@ class Timeline(Canvas[Moment]):
                     if item.label and left >= label_from:
                         ink.text((left + 7, top, 80, tall - 5), item.label, item.tone, 10)
                         label_from = left + text_width(item.label, 10) + 6
-        if start <= value.now <= end:
-            x = min(GUTTER + (value.now - start) * per_s, width - 1)
-            ink.line(x, 0, x, height - AXIS, "text", 2 if self.length else 1)
 
     def _draw_span(
         self, ink: Ink, span: Span, left: float, right: float, top: float, tall: float, selected: int | None

@@ -1,0 +1,185 @@
+"""The replay screen: loads a log, and joins the view to its video, corrections, what-if and figures."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QMenu, QProgressBar, QStackedLayout, QWidget
+
+from console import events as ev
+from console import intents
+from console.errors import USER_ERRORS, explain
+from console.log.reader import Log, read_log
+from console.replay.recode import recode
+from console.replay.recording import Recording
+from console.replay.verify import Verdict, verify
+from ui.figures import save_figure
+from ui.replay import video
+from ui.replay.playhead import Playhead
+from ui.replay.view import ReplayView
+from ui.replay.what_if import WhatIfPage
+from ui.screens.page import Page
+from ui.widgets.buttons import Button
+
+if TYPE_CHECKING:
+    from ui.replay.video_panel import VideoPanel
+
+
+class ReplayScreen(Page):
+    _progressed = Signal(int)
+
+    def __init__(self, path: Path, video_file: Path | None = None, at: float = 0.0) -> None:
+        super().__init__()
+        self.view: ReplayView | None = None
+        self.video: VideoPanel | None = None
+        self._path = path
+        self._recordings: dict[bool, Recording] = {}  # by whether they are as corrected
+        self._pages = QStackedLayout(self)
+        self._loading = Page()
+        self.progress = QProgressBar(textVisible=False)
+        back = Button("Home", self.went_back.emit, "Esc", height=36)
+        self._loading.arrange("Replay", str(path), [back], self.progress, None)
+        self._loading.went_back.connect(self.went_back)
+        self._pages.addWidget(self._loading)
+        self._progressed.connect(self.progress.setValue, Qt.ConnectionType.QueuedConnection)
+        self.background.run(lambda: self._record(read_log(path), False), partial(self._open, video_file, at))
+
+    def complain(self, problem: str) -> None:
+        if self.view:
+            self.view.tell("alarm", "Not possible", problem)
+        else:
+            self.progress.hide()
+            self._loading.complain(problem)
+
+    def open_video(self, path: Path | None) -> None:
+        """With no path, the one that this log had last time, if any."""
+        try:
+            if self.view and (found := video.remembered(self._path, path)):
+                self._video_panel(self.view).open(*found)
+        except USER_ERRORS as error:
+            self._video_problem(explain(error))
+
+    def save_figure(self, name: str, path: Path) -> None:
+        assert self.view
+        try:
+            save_figure(self._figures(self.view)[name], path)
+        except USER_ERRORS as error:
+            self.complain(explain(error))
+        else:
+            self.view.tell("good", "Saved", str(path))
+
+    def show_what_if(self) -> WhatIfPage:
+        assert self.view
+        page = WhatIfPage(self.view.playhead.recording.log, self.view.task)
+        page.went_back.connect(partial(self._leave, page, None))
+        page.visit_wanted.connect(partial(self._leave, page))
+        self._turn_to(page)
+        return page
+
+    def _record(self, log: Log, corrected: bool) -> Recording:
+        return Recording(log, corrected, lambda share: self._progressed.emit(round(share * 100)))
+
+    def _open(self, video_file: Path | None, at: float, recording: Recording) -> None:
+        self._recordings = {False: recording}
+        actions = [
+            ("Show corrected", "L", self._switch_view),
+            ("Video…", "V", self._choose_video),
+            ("What if", "W", self.show_what_if),
+            ("Verify", "Y", self._verify),
+            ("Figure…", "Ctrl+S", self._choose_figure),
+            ("Home", "H", self.went_back.emit),
+        ]
+        self.view = ReplayView(Playhead(recording), [*actions])
+        self.view.correction_wanted.connect(self._recode)
+        self.view.playhead.seek(at)
+        self._turn_to(self.view)
+        if notices := recording.log.notices():
+            details = " ".join(notice.removeprefix(f"{self._path}: ").capitalize() for notice in notices)
+            self.view.tell(
+                "warn", "Damaged log" if recording.log.damage else "Crashed session", f"{details} The rest is shown."
+            )
+        self.open_video(video_file)
+
+    def _turn_to(self, page: QWidget) -> None:
+        self._pages.setCurrentIndex(self._pages.addWidget(page))
+        page.setFocus()
+
+    def _leave(self, page: QWidget, event: ev.Event | None) -> None:
+        assert self.view
+        self._pages.setCurrentWidget(self.view)
+        self.view.setFocus()
+        page.deleteLater()
+        if event:
+            self.view.playhead.go_to(event)
+
+    def _switch_view(self) -> None:
+        assert self.view
+        shown = self.view.playhead.recording
+        if other := self._recordings.get(not shown.corrected):
+            self._use(other)
+        else:
+            self.background.run(partial(self._record, shown.log, not shown.corrected), self._use)
+
+    def _use(self, recording: Recording) -> None:
+        assert self.view
+        self._recordings[recording.corrected] = recording
+        self.view.keys["L"].rename("Show as live" if recording.corrected else "Show corrected")
+        self.view.playhead.use(recording)
+
+    def _recode(self, correction: intents.Correct) -> None:
+        def corrected(recording: Recording) -> None:
+            assert self.view
+            self._recordings = {}
+            self._use(recording)
+            self.view.tell("good", "Corrected", "The correction was added to the log. This is the view as corrected.")
+
+        self.background.run(lambda: self._record(recode(self._path, correction), True), corrected)
+
+    def _verify(self) -> None:
+        def show(verdict: Verdict) -> None:
+            assert self.view
+            words = verdict.words.removeprefix(f"{self._path}: ")
+            self.view.tell(
+                *(("good", "Verified") if verdict.agrees else ("alarm", "Not verified")),
+                f"The log {words}" if verdict.agrees else words,
+            )
+
+        self.background.run(partial(verify, self._path), show)
+
+    def _video_panel(self, view: ReplayView) -> "VideoPanel":
+        if self.video is None:
+            self.video = video.video_panel(view.playhead)
+            self.video.complained.connect(self._video_problem)
+            view.keys |= {button.key: button for button in self.video.buttons}
+            view.show_video(self.video)
+        return self.video
+
+    def _video_problem(self, problem: str) -> None:
+        if self.view:
+            self.view.tell("warn", "Video", problem)
+
+    def _choose_video(self) -> None:
+        try:
+            video.check_extra()
+        except USER_ERRORS as error:
+            self._video_problem(explain(error))
+            return
+        if path := self.ask_file("Video", video.KINDS, self._path.parent):
+            self.open_video(path)
+
+    def _figures(self, view: ReplayView) -> dict[str, QWidget]:
+        return view.board.figures | {"timeline": view.timeline}
+
+    def _choose_figure(self) -> None:
+        assert self.view
+        menu, button = QMenu(self), self.view.keys["Ctrl+S"]
+        for name, figure in self._figures(self.view).items():
+            for kind in ("svg", "png"):
+                menu.addAction(f"{figure.accessibleName()}, as {kind.upper()}").setData(f"{name}.{kind}")
+        if chosen := menu.exec(button.mapToGlobal(button.rect().bottomLeft())):
+            suggestion = Path.home() / f"{self._path.stem}-{chosen.data()}"
+            if path := self.ask_where_to_save("Save the figure", suggestion):
+                self.save_figure(
+                    chosen.data().partition(".")[0], path if path.suffix else path.with_suffix(suggestion.suffix)
+                )
