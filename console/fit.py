@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from console.errors import InputError
 from console.formats import steps
@@ -39,6 +40,8 @@ def fit(source: Path, protocol: str | None, learner: str | None) -> Fit:
     task = make_task(adjust(settings, {"learner.name": learner}), log.header.seed if log else 0)
     lessons = list(steps.lessons_in(_as_table(log), task) if log else steps.read_lessons(source, task))
     notices = log.notices() if log else []
+    if log and log.header.earlier:
+        notices.append(f"{source}: this is its own steps alone. Live, its model also rested on earlier visits.")
     if not lessons:
         notices.append(f"{source} has no step to learn from, so this is the prior.")
     return Fit(task, task.learn(task.gather(lessons)), len(lessons), notices, not (log and log.damage))
@@ -52,6 +55,6 @@ def _is_log(path: Path) -> bool:
 
 
 def _as_table(log: Log) -> Iterator[Row]:
-    for row in steps.step_rows(log):
-        cells = dict(zip(steps.HEADINGS, map(str, row), strict=True))
-        yield Row(f"{log.path}, step {cells['step']}", cells)
+    task, session = log.fold()
+    for row in task.rows(session):
+        yield Row(f"{log.path}, step {row.step}", {name: str(cell) for name, cell in asdict(row).items()})

@@ -16,12 +16,24 @@ def demo_folder() -> Path:
     return _made(platformdirs.user_cache_path(_APP, appauthor=False) / "demos")
 
 
+def example_folder() -> Path:
+    return platformdirs.user_cache_path(_APP, appauthor=False) / "example"
+
+
+def sound_folder() -> Path:
+    return _made(platformdirs.user_cache_path(_APP, appauthor=False) / "sounds")
+
+
 def rescue_folder() -> Path:
     return _made(platformdirs.user_data_path(_APP, appauthor=False) / "rescued")
 
 
 def preferences_file() -> Path:
     return platformdirs.user_config_path(_APP, appauthor=False) / "preferences.ini"
+
+
+def operators_file() -> Path:
+    return _made(preferences_file().parent) / "operators.json"
 
 
 def default_study() -> Path:

@@ -43,6 +43,8 @@ class Header(Struct, frozen=True, kw_only=True):
     seed: int
     protocol: AnyProtocol
     earlier: tuple[EarlierVisit, ...] = ()  # the evidence that the learner starts from
+    remarks: tuple[str, ...] = ()  # on earlier visits that were left out, or differed
+    blind: bool = False
 
 
 def new_header(

@@ -1,6 +1,7 @@
 """From an operator's choices to a session that is ready to start."""
 
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 from msgspec import Struct
@@ -15,14 +16,19 @@ from console.intents import Mode
 from console.log.reader import Log
 from console.log.writer import create_log, reopen_log
 from console.protocols.loading import adjust, load_protocol
+from console.protocols.teaching import TeachingProtocol
 from console.runner import Runner
+from console.study import ledger
+from console.study.carry_over import carry_over
 from console.study.folder import Study, check_participant, unused_log
+from console.study.records import Records
+from console.study.visits import list_visits, owners
 from console.tasks import make_task
 from hardware.drivers import connector
 
 
 class Plan(Struct, frozen=True, kw_only=True):
-    """Where a choice is None, the protocol's own setting stands."""
+    """Where a choice is None, the protocol's or the study's own setting stands."""
 
     protocol: str
     study: Path
@@ -34,22 +40,75 @@ class Plan(Struct, frozen=True, kw_only=True):
     arm: str | None = None
     learner: str | None = None
     seed: int | None = None
+    carry: str | None = None  # "all", "none", or how many of the latest visits
 
 
 def prepare(plan: Plan) -> Header:
     """Check every choice, and touch nothing."""
     protocol = adjust(load_protocol(plan.protocol), {"pace": plan.pace, "arm": plan.arm, "learner.name": plan.learner})
-    participant = check_participant(plan.participant)
     connector(plan.robot, protocol.robot)
     if plan.seed is not None and not 0 <= plan.seed <= MAX_SEED:
         raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED}.")
-    visit = Study(plan.study).next_visit(participant)
+    study = Study(plan.study)
+    records = study.records()
+    logs = owners(study, records)
+    participant = check_participant(plan.participant, [*records.consent, *logs.values()])
+    latest = _latest(plan.carry, records)
     header = new_header(protocol, participant, robot=plan.robot, mode=plan.mode, seed=plan.seed, operator=plan.operator)
-    return header if header.practice else replace(header, visit=visit)
+    if header.practice:
+        return header
+    if records.example:
+        raise InputError("The example study is kept in a cache, and takes no real session. Open a study of your own.")
+    if records.consent.get(participant) is False:
+        raise InputError(f"{participant} has refused consent. If that has changed, record it on the home screen.")
+    if isinstance(protocol, TeachingProtocol):
+        header = _allocated(header, plan, records)
+    visits = list_visits(records, {path: owner for path, owner in logs.items() if owner == participant})
+    earlier, remarks = carry_over(visits, header.protocol, latest)
+    number = 1 + max((visit.number for visit in visits), default=0)
+    return replace(header, visit=number, earlier=tuple(earlier), remarks=tuple(remarks))
 
 
-def launch(header: Header, study: Path) -> Runner:
-    return _runner(header, Study(study).new_log(header))
+def _latest(carry: str | None, records: Records) -> int | None:
+    named = {None: records.carry, "all": None, "none": 0}
+    if (choice := carry and carry.lower()) in named:
+        return named[choice]
+    if not (choice and choice.isdecimal() and len(choice) < 6):
+        raise InputError(f"{carry!r} is no way to carry the model over. Use all, none, or a number of visits.")
+    return int(choice)
+
+
+def _allocated(header: Header, plan: Plan, records: Records) -> Header:
+    arm = records.arm_for(header.participant)
+    if arm and plan.arm and (records.blind or plan.arm.lower() != arm):
+        raise InputError("This study allocates its arms itself. Leave the arm out.")
+    if records.blind and plan.mode != "auto":
+        raise InputError("A blinded session runs in auto, since waiting for approval would give the arm away.")
+    return replace(header, protocol=adjust(header.protocol, {"arm": arm}), blind=records.blind)
+
+
+def launch(header: Header, folder: Path) -> Runner:
+    study, participant = Study(folder), header.participant
+    with ExitStack() as using:
+        using.enter_context(study.in_use())
+        records = study.records()
+        entries: list[ledger.Entry] = []
+        if participant not in records.consent:
+            entries.append(ledger.Enrolled(participant=participant, by=header.operator))
+        if (
+            isinstance(header.protocol, TeachingProtocol)
+            and not header.practice
+            and (arm := records.arm_for(participant))
+        ):
+            if arm != header.protocol.arm:
+                raise InputError("Another console allocated an arm just now. Start the session again.")
+            if participant not in records.arms:
+                entries.append(ledger.Allocated(participant=participant, arm=arm, by=header.operator))
+        if entries:
+            study.ledger.append(*entries)
+        runner = _runner(header, study.new_log(header))
+        runner.log.release_on_close(using.pop_all())
+    return runner
 
 
 def launch_demo(protocol: str, seed: int | None = None) -> Runner:
@@ -60,7 +119,11 @@ def launch_demo(protocol: str, seed: int | None = None) -> Runner:
 
 def resume(path: Path, robot: str | None = None) -> Runner:
     """Go on with a crashed session in its own log, with the robot stopped until it is armed."""
-    log, writer = reopen_log(path, lambda log: check_resumable(log, robot))
+    with ExitStack() as using:
+        if study := Study.around(path):
+            using.enter_context(study.in_use())
+        log, writer = reopen_log(path, lambda log: check_resumable(log, robot))
+        writer.release_on_close(using.pop_all())
     task, session = log.fold()
     url = robot or _last_robot(log)
     now = round(max(_age(log.header), session.t), 4)  # by the wall clock, so that a running video stays aligned

@@ -15,7 +15,7 @@ def clock_text(seconds: float, tenths: bool = False) -> str:
     return f"{minutes:02}:{rest // 10:02}" + (f".{rest % 10}" if tenths else "")
 
 
-def describe(task: AnyTask, session: Session[Any], event: ev.Event) -> str:
+def describe(task: AnyTask, session: Session[Any], event: ev.Event, remarks: bool = True) -> str:
     """One line on `event`, in the light of everything in `session`, later corrections included."""
     match event:
         case ev.Armed():
@@ -30,7 +30,7 @@ def describe(task: AnyTask, session: Session[Any], event: ev.Event) -> str:
             code = session.code(event.seq)
             said = f"{'Coded' if isinstance(event, ev.Coded) else 'Observed'} {task.code_names[event.code]}"
             changed = _now(task, code.value) if code and code.value != code.live else ""
-            remark = task.remark(session, event) if isinstance(event, ev.Coded) else ""
+            remark = task.remark(session, event) if remarks and isinstance(event, ev.Coded) else ""
             return " · ".join(filter(None, (said, changed, remark)))
         case ev.Corrected():
             code = session.code(event.target)

@@ -7,7 +7,7 @@ from console import events as ev
 from console import intents
 from console.protocols.settings import Expression
 from console.session import Code, Session
-from console.tasks.task import AnyTask
+from console.tasks.task import BLIND, AnyTask
 from hardware.commands import MAX_SAY_BYTES
 
 MAX_NOTE_LETTERS = 10_000
@@ -29,6 +29,8 @@ def respond(task: AnyTask, session: Session[Any], intent: intents.Intent, t: flo
             return [] if session.armed else [ev.Armed(t=t)]
         case intents.End(reason):
             return [*task.interrupt(session, t, "end"), ev.Ended(t=t, reason=reason)]
+        case intents.SetMode() if session.header.blind:
+            return [ev.Ignored(t=t, request="Control mode", reason=BLIND)]
         case intents.SetMode(mode):
             return [] if mode == session.mode else [ev.ModeSet(t=t, mode=mode)]
         case intents.Sync():
@@ -64,7 +66,7 @@ def palette_off(task: AnyTask, session: Session[Any], line: Expression, praise: 
         return f"the robot says from 1 to {MAX_SAY_BYTES} bytes at a time"
     if isinstance(session.link, ev.Linked) and (missing := verbs - set(session.link.verbs)):
         return f"this robot does not support {' or '.join(sorted(missing))}"
-    if praise and (reason := task.praise_off(session)):
+    if praise and (reason := BLIND if session.header.blind else task.praise_off(session)):
         return reason
     return "" if session.armed else "the robot is stopped, and Ctrl+Enter arms it"
 

@@ -6,19 +6,34 @@ import msgspec
 
 from console.log.reader import Log
 from console.narration import describe
+from console.study.visits import Visit
 
-HEADINGS = ("participant", "session", "seq", "time", "origin", "type", "code", "corrected", "action", "text", "details")
+COLUMNS = {
+    "participant": "The pseudonymous ID",
+    "session": "The name of the log",
+    "seq": "The event's number in the log",
+    "time": "Seconds on the session's clock. For a note, when it was opened",
+    "origin": "operator, learner, robot, clock, console or simulation",
+    "type": "The kind of event, as in the log",
+    "code": "The code as keyed, or what a correction changes a code to",
+    "corrected": "For a code or observation, its final value. Empty if retracted",
+    "action": "The action or reinforcer that the event names",
+    "text": "A note's own text, or the event in words",
+    "details": "The event's other fields, as JSON",
+}
 _OWN_COLUMN = ("seq", "t", "origin", "type", "code", "action", "values")
 
 
-def event_rows(log: Log) -> Iterator[tuple[object, ...]]:
+def event_rows(visit: Visit, log: Log) -> Iterator[tuple[object, ...]]:
     task, session = log.fold()
     for event in log.events:
+        if not visit.keeps(event.t, event.t):
+            continue
         fields = msgspec.to_builtins(event)
         code = session.code(event.seq) if "code" in fields else None
         details = {name: value for name, value in fields.items() if name not in _OWN_COLUMN}
         yield (
-            log.header.participant,
+            visit.participant,
             log.path.stem,
             event.seq,
             fields.get("opened", event.t),

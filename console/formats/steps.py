@@ -9,18 +9,32 @@ from console.errors import InputError, suggest
 from console.formats.table import Row, read_table
 from console.header import Lesson
 from console.log.reader import Log
-from console.tasks.task import AnyTask, StepRow
+from console.study.carry_over import kept_rows
+from console.study.visits import Visit
+from console.tasks.task import AnyTask
 
-HEADINGS = ("participant", "session", *StepRow.__struct_fields__)
+COLUMNS = {
+    "participant": "The pseudonymous ID",
+    "session": "The name of the log",
+    "step": "Counted from 1 in each session. In teaching, a row is a placement",
+    "onset": "Seconds on the session's clock when the step began, or the placement was coded",
+    "duration": "Seconds. 0 for a placement",
+    "phase": "The trial, or the id of the teaching phase",
+    "state": "Chase: where the step began. Empty if unknown",
+    "proposed": "The action or reinforcer that the learner had proposed",
+    "action": "What the robot was told to do. In teaching, the reinforcer before this placement, if any",
+    "chosen_by": "learner or wizard",
+    "response": "As corrected. Empty if unknown, which is not the same as no progress",
+    "learned": "1 if the learner learned from this row, else 0",
+}
 _UNKNOWN = ("", "u", "na", "n/a", "nan")
 _YES_NO = {"1": True, "1.0": True, "1,0": True, "true": True, "yes": True}
 _YES_NO |= {"0": False, "0.0": False, "0,0": False, "false": False, "no": False}
 
 
-def step_rows(log: Log) -> Iterator[tuple[object, ...]]:
-    task, session = log.fold()
-    for row in task.rows(session):
-        yield (log.header.participant, log.path.stem, *astuple(row)[:-1], int(row.learned))
+def step_rows(visit: Visit, log: Log) -> Iterator[tuple[object, ...]]:
+    for row in kept_rows(visit, *log.fold()):
+        yield (visit.participant, log.path.stem, *astuple(row)[:-1], int(row.learned))
 
 
 class Vocabulary:

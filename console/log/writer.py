@@ -90,6 +90,9 @@ class LogWriter:
         """Why some lines are not safely stored, or nothing."""
         return self._write_failure or self._sync_failure
 
+    def release_on_close(self, held: ExitStack) -> None:
+        self._opened.enter_context(held)
+
     def append(self, record: Struct) -> None:
         self._data += seal(record)
 

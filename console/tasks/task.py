@@ -14,6 +14,8 @@ from console.protocols.settings import BaseProtocol
 from console.session import Session, fold_frame
 from hardware.commands import Command
 
+BLIND = "it is off in a blinded session"
+
 P = TypeVar("P", bound=BaseProtocol)
 S = TypeVar("S")  # the task's part of the session
 E = TypeVar("E")  # the evidence that its learner rests on

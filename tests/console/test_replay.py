@@ -19,7 +19,8 @@ from console.replay.recode import recode
 from console.replay.recording import Recording
 from console.replay.verify import verify
 from console.replay.what_if import what_if
-from console.study.folder import describe_log
+from console.study.records import Records
+from console.study.visits import list_visits
 from tests.console import test_chase, test_teaching
 from tests.rigs.program import read_csv
 from tests.rigs.sessions import Operator
@@ -56,6 +57,10 @@ def test_the_replayed_state_at_every_event_is_the_live_one_and_it_verifies(tmp_p
     assert not any(choice.differs for choice in what_if(recording.log, {}).choices)
     corrected = Recording(recording.log, corrected=True)
     assert list(corrected.task.rows(corrected.final)) == operator.rows
+
+
+def status(path):
+    return list_visits(Records(), {path: "P01"})[0].status
 
 
 def go_on(path):
@@ -116,12 +121,12 @@ def test_what_cannot_be_resumed(tmp_path):
     with pytest.raises(InputError, match="practice on sim"):
         resume(path, "sim")
     first = resume(path)
-    assert describe_log(path).status == "running"
+    assert status(path) == "running"
     for second in (lambda: resume(path), lambda: recode(path, intents.Correct("N", 1, "AB", "typo"))):
         with pytest.raises(InputError, match="another console"):
             second()
     first.log.close()
-    assert describe_log(path).status == "crashed"
+    assert status(path) == "crashed"
 
 
 @pytest.mark.parametrize(
@@ -157,7 +162,7 @@ def test_recoding_appends_and_shows_only_in_the_corrected_view(tmp_path):
         recode(path, intents.Correct("N", target, "AB"))
     log = recode(path, intents.Correct("N", target, "AB", "crawling away"))
     assert path.read_bytes().startswith(before)
-    assert (log.events, describe_log(path).status, verify(path).agrees) == (read_log(path).events, "ended", True)
+    assert (log.events, status(path), verify(path).agrees) == (read_log(path).events, "ended", True)
     live, corrected = Recording(log), Recording(log, corrected=True)
     assert [view.session_at(view.position_at(4)).task.steps[0].response for view in (live, corrected)] == ["G", "N"]
     assert live.final == operator.session

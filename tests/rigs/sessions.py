@@ -18,11 +18,20 @@ from tests.rigs import eventually
 class Operator(OfflineSession):
     """Plays a script of keys and pauses, such as `play("Ctrl+Enter", 1.0, "G")`."""
 
-    def __init__(self, protocol="chase", mode="auto", seed=1, robot="tcp://127.0.0.1:1", participant="P01", **settings):
+    def __init__(
+        self,
+        protocol="chase",
+        mode="auto",
+        seed=1,
+        robot="tcp://127.0.0.1:1",
+        participant="P01",
+        header=None,
+        **settings,
+    ):
         changes = {name.replace("__", "."): value for name, value in settings.items()}
         adjusted = adjust(load_protocol(str(protocol)), changes)
-        super().__init__(new_header(adjusted, participant, mode=mode, seed=seed, robot=robot))
-        self.keymap = adjusted.keymap()
+        super().__init__(header or new_header(adjusted, participant, mode=mode, seed=seed, robot=robot))
+        self.keymap = self.task.protocol.keymap()
 
     def play(self, *script):
         for item in script:

@@ -52,7 +52,10 @@ def run(
     arm: Annotated[str | None, Option(metavar="NAME", help="Teaching: none, random or learned.")] = None,
     learner: Learner = None,
     seed: Seed = None,
-    operator: Annotated[str, Option(metavar="NAME", help="Kept in the log.")] = "",
+    operator: Annotated[str, Option(metavar="NAME", help="Kept in the log, and brings their own keys.")] = "",
+    carry: Annotated[
+        str | None, Option(metavar="all|none|N", help="The earlier visits that the model starts from.")
+    ] = None,
 ) -> None:
     """Open the live screen, ready to start."""
     from console.launch import Plan, prepare
@@ -68,8 +71,10 @@ def run(
         arm=arm,
         learner=learner,
         seed=seed,
+        carry=carry,
     )
     header = prepare(plan)
+    finish(list(header.remarks), whole=True)
     need_display()
     from ui.app import open_window
 

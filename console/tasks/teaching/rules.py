@@ -5,6 +5,7 @@ from collections.abc import Callable
 from console import events as ev
 from console import intents
 from console.protocols.teaching import Question, TeachingProtocol
+from console.tasks.task import BLIND
 from console.tasks.teaching.fold import TeachingFold
 from console.tasks.teaching.state import Teaching, TeachingSession
 
@@ -53,7 +54,7 @@ class TeachingRules:
             case intents.Correct(code=None, target=None) if asking:
                 return [ev.Ignored(t=t, request="Undo", reason="there is no answer to undo")]
             case intents.Override(action):
-                if reason := self.reinforcers_off(teaching):
+                if reason := BLIND if session.header.blind else self.reinforcers_off(teaching):
                     return [ev.Ignored(t=t, request=self._reinforcers[action].name, reason=reason)]
                 if teaching.due and session.may_act:
                     return [self._give(teaching, action, t, "operator")]
@@ -82,7 +83,7 @@ class TeachingRules:
             return [ev.PhaseEntered(t=now, phase=self._protocol.phases[teaching.phase].id)]
         if teaching.due == "now" and teaching.proposal:
             return [self._give(teaching, teaching.picked, now, "learner")]
-        if teaching.due == "on approval" and not teaching.waiting:
+        if teaching.due == "on approval" and not teaching.waiting and not session.header.blind:
             return [ev.Waiting(t=now, on="wizard" if session.mode == "manual" else "approval")]
         script = self.scripts[teaching.phase]
         under_way = teaching.ledger.tallies[teaching.phase]  # once it is, its opening words would only be in the way

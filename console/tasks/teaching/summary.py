@@ -1,5 +1,6 @@
 """A teaching session's outcomes. What was not completed is unknown, never zero."""
 
+from collections.abc import Callable
 from statistics import fmean
 
 from msgspec import Struct
@@ -14,20 +15,19 @@ class Summary(Struct, frozen=True):
     stated: str | None
 
 
-def summarise(task: TeachingTask, teaching: Teaching) -> Summary:
+def summarise(task: TeachingTask, teaching: Teaching, keeps: Callable[[float], bool] | None = None) -> Summary:
+    """`keeps` says whether a placement at that time counts. A round or test that loses one is not complete."""
     phases, tallies, sizes = task.protocol.phases, teaching.ledger.tallies, task.folding.sizes
+    lost = [each for each in teaching.placements if each.response and not keeps(each.t)] if keeps else []
+    before = None
     guided = next((number for number, phase in enumerate(phases) if phase.kind == "guided"), None)
-    before = (
-        tallies[guided].missed_in_first_round
-        if guided is not None and tallies[guided].placed >= sizes[guided]
-        else None
-    )
+    if guided is not None and tallies[guided].placed >= sizes[guided]:
+        spoilt = any(each.phase == guided and each.block < sizes[guided] for each in lost)
+        before = None if spoilt else tallies[guided].missed_in_first_round
     tests = [
         tallies[number].missed / phase.rounds
         for number, phase in enumerate(phases)
-        if phase.kind == "test" and task.folding.complete(teaching, number)
+        if phase.kind == "test" and task.folding.complete(teaching, number) and all(p.phase != number for p in lost)
     ]
-    stated = (
-        teaching.answers.get(question.id) for question in task.protocol.questions if question.kind == "preference"
-    )
+    stated = (teaching.answers.get(each.id) for each in task.protocol.questions if each.kind == "preference")
     return Summary(before, fmean(tests) if tests else None, next(filter(None, stated), None))

@@ -1,0 +1,1 @@
+"""A study's results, worked out afresh from its logs and ledger."""

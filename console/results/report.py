@@ -1,0 +1,77 @@
+"""Reads a study once, and puts its report together."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from console.narration import counted
+from console.results import chase, chase_outcome, teaching, wizard
+from console.results.document import Figure, Measured, Report, Section, Table
+from console.results.methods import methods_paragraph
+from console.study import ledger
+from console.study.carry_over import meaning
+from console.study.folder import Study
+from console.study.records import Records, tell
+from console.study.visits import Visit, all_visits, opened
+
+Parts = Callable[[list[Measured], bool], list[str | Table | Figure]]
+TASK_RESULTS: dict[str, tuple[Callable[[Visit, Any, Any], object], Parts]] = {
+    "chase": (chase_outcome.measure, chase.chase_parts),
+    "teaching": (teaching.measure, teaching.teaching_parts),
+}
+
+
+def build_report(study: Study, progress: Callable[[float], None] = lambda _: None) -> Report:
+    records = study.records()
+    visits = all_visits(study, records)
+    groups: dict[str, list[Measured]] = defaultdict(list)  # sessions whose steps mean different things never mix
+    left_out: list[Visit] = []
+    for number, (visit, log) in enumerate(opened(visits)):
+        progress(0.8 * number / len(visits))
+        if log is None:
+            left_out.append(visit)
+            continue
+        outcome = TASK_RESULTS[log.header.protocol.task][0](visit, *log.fold())
+        assert visit.header
+        groups[repr(meaning(log.header.protocol))].append(
+            Measured(visit, visit.header, outcome, wizard.measure(visit, log))
+        )
+    sections = []
+    for number, sessions in enumerate(groups.values()):
+        progress(0.8 + 0.2 * number / len(groups))
+        sections.append(_task_section(sessions, list(groups.values()), records))
+    counting = [session.visit for sessions in groups.values() for session in sessions]
+    sections.append(_exclusions(counting, left_out, records))
+    people = counted(len({visit.participant for visit in counting}), f"{'simulated ' * records.example}participant")
+    summary = f"{people}, {counted(len(counting), 'session')} analysed, {len(left_out)} left out."
+    return Report(study.folder.resolve().name, summary, sections, [visit.path.stem for visit in visits])
+
+
+def _task_section(sessions: list[Measured], groups: list[list[Measured]], records: Records) -> Section:
+    protocol = sessions[-1].header.protocol
+    siblings = [group for group in groups if group[0].header.protocol.task == protocol.task]
+    version = next(number for number, group in enumerate(siblings, 1) if group is sessions)
+    hidden = records.blind and protocol.task == "teaching"
+    return Section(
+        protocol.name + (f", protocol version {version} of {len(siblings)}" if len(siblings) > 1 else ""),
+        [
+            f"Methods. {methods_paragraph(sessions, records)}",
+            *TASK_RESULTS[protocol.task][1](sessions, records.blind),
+            *([] if hidden else [wizard.wizard_table(sessions)]),
+        ],
+    )
+
+
+def _exclusions(counting: list[Visit], left_out: list[Visit], records: Records) -> Section:
+    parts: list[str | Table | Figure] = []
+    if left_out:
+        rows = [[visit.path.stem, visit.participant, visit.left_out] for visit in left_out]
+        parts.append(Table("Sessions left out.", ["Session", "Participant", "Why"], rows))
+    kinds = ledger.Excluded | ledger.Reinstated | ledger.Moved | ledger.Incident | ledger.Withdrawn | ledger.BlindSet
+    if rows := [[f"{e.when:%Y-%m-%d}", e.by, tell(e)] for e in records.history if isinstance(e, kinds)]:
+        parts.append(Table("Exclusions, moves, incidents and withdrawals, in order.", ["Date", "By", "What"], rows))
+    if unfinished := [visit.path.stem for visit in counting if visit.status != "ended"]:
+        parts.append(f"These sessions have no end, and count as far as they went: {', '.join(unfinished)}.")
+    if unasked := sorted({visit.participant for visit in counting if records.consent.get(visit.participant) is None}):
+        parts.append(f"Consent is not recorded for {', '.join(unasked)}.")
+    return Section("Exclusions and history", parts or ["Nothing was excluded."])

@@ -1,0 +1,43 @@
+"""Changes to a study. Each is checked, then appended to the ledger with who made it and when."""
+
+import re
+
+from msgspec.structs import replace
+
+from console.errors import InputError
+from console.study import ledger
+from console.study.folder import Study, check_participant
+from console.study.visits import Span, owners
+
+_TIME = re.compile(r"(?:(\d{1,6}):)?(\d{1,9}(?:[.,]\d+)?)")
+
+
+def amend(study: Study, entry: ledger.Entry) -> None:
+    if not getattr(entry, "reason", "given").strip():
+        raise InputError("Give a reason. It is kept in the study’s history, and shown in its report.")
+    if (name := getattr(entry, "session", None)) and not (study.sessions / f"{name}.jsonl").exists():
+        raise InputError(f"{study.sessions} no longer has the session {name}. Check that the folder is still there.")
+    with study.in_use():
+        records, entries = study.records(), [entry]
+        if isinstance(entry, ledger.Enrolled | ledger.Moved):
+            participant = check_participant(entry.participant, [*records.consent, *owners(study, records).values()])
+            entries = [replace(entry, participant=participant)]
+            if isinstance(entry, ledger.Moved) and participant not in records.consent:
+                entries.append(ledger.Enrolled(participant=participant, by=entry.by))
+        if isinstance(entry, ledger.AllocationPlanned) and records.seed is not None:
+            raise InputError("This study’s allocation is stored already, and is never drawn again.")
+        study.ledger.append(*entries)
+
+
+def read_span(start: str, end: str) -> Span | None:
+    """Times as mm:ss or seconds. With both empty, there is no span: the whole session is meant."""
+    if not start.strip() and not end.strip():
+        return None
+    times = []
+    for text in (start, end):
+        if not (parts := _TIME.fullmatch(text.strip())):
+            raise InputError(f"{text!r} is not a time. Write it as 02:30, or leave both empty for the whole session.")
+        times.append(int(parts[1] or 0) * 60 + float(parts[2].replace(",", ".")))
+    if times[0] >= times[1]:
+        raise InputError("The span must end after it starts.")
+    return times[0], times[1]
