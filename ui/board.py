@@ -20,6 +20,12 @@ class Board(ABC):
     figures: dict[str, QWidget]  # what can be saved as a picture, by name
     view_keys: dict[str, Callable[[], None]]  # keys that change only what is shown
 
+    blind = False
+
+    def blindfold(self) -> None:
+        """Hide whatever would give the participant's arm away."""
+        self.blind = True
+
     @abstractmethod
     def present(self, session: Session[Any], belief: Any) -> None:
         """Show a new snapshot. `belief` is None until the learner first answers."""

@@ -4,28 +4,34 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QPlainTextEdit, QTextEdit
+
+from ui.layouts import by_position
 
 _NAMES: dict[int, str] = {Qt.Key.Key_Escape: "Esc", Qt.Key.Key_Return: "Enter", Qt.Key.Key_Enter: "Enter"}
 _CONTROL = Qt.KeyboardModifier.ControlModifier
 _FOREIGN = Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
-_KEY_PRESS = QEvent.Type.KeyPress
+_KEY_PRESS, _KEY_RELEASE = QEvent.Type.KeyPress, QEvent.Type.KeyRelease
 _WHILE_TYPING = ("Esc", "Ctrl+Enter", "Ctrl+E")
 _WRAP_S = 2**32 / 1000
 _PLAUSIBLE_S = 30.0
 
 
-def key_name(event: QKeyEvent) -> str:
-    """Such as `G`, `Ctrl+G` or `Esc`. Shift and Caps Lock change nothing, and no modifier disguises a stop key."""
+def key_names(event: QKeyEvent) -> list[str]:
+    """Such as `G`, `Ctrl+G` or `Esc`: by what the key types, then by its place if the layout calls for that.
+
+    Shift and Caps Lock change nothing, and no modifier disguises a stop key.
+    """
     key, modifiers = event.key(), event.modifiers()
     name = _NAMES.get(key) or QKeySequence(key).toString()
     if name in ("Esc", "Space"):
-        return name
+        return [name]
     if modifiers & _FOREIGN:
-        return ""
-    return f"Ctrl+{name}" if modifiers & _CONTROL else name
+        return [""]
+    prefix = "Ctrl+" if modifiers & _CONTROL else ""
+    return [prefix + name, *([prefix + place] if (place := by_position(event, name)) else [])]
 
 
 class KeyClock:
@@ -56,24 +62,62 @@ class KeyRouter(QObject):
         self._press, self._repeating = press, repeating
         self._clock = KeyClock(QGuiApplication.platformName() in ("xcb", "wayland"))
         self._used = ""
+        self.stop_keys = ["Esc", "Space"]
+        self.on_release: Callable[[str, float], None] | None = None
+        self._released = (0, 0)
+        self._untold: list[tuple[str, float]] = []  # a release is told only once no repeat has followed it
+        self._wait = QTimer(self, singleShot=True, interval=30)
+        self._wait.timeout.connect(self._tell_release)
 
     def listen(self, on: bool) -> None:
         if application := QApplication.instance():
             (application.installEventFilter if on else application.removeEventFilter)(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() != _KEY_PRESS or not isinstance(event, QKeyEvent):
-            return False
-        name = key_name(event)
-        if event.isAutoRepeat() and name not in self._repeating:
+        kind = event.type()
+        if kind == _KEY_PRESS and isinstance(event, QKeyEvent):
+            return self._route(event)
+        if kind == _KEY_RELEASE and isinstance(event, QKeyEvent):
+            if (event.key(), event.timestamp()) != self._released:
+                self._tell_release()
+            self._released = (event.key(), event.timestamp())
+            if self.on_release and not event.isAutoRepeat():
+                self._untold = [(name, self._time_of(event)) for name in key_names(event)]
+                self._wait.start()
+        return False
+
+    def _repeats(self, event: QKeyEvent) -> bool:
+        """X11 repeats a key as a release and a press in the same millisecond, which Qt can miss under load."""
+        repeats = event.isAutoRepeat() or (
+            bool(event.timestamp()) and (event.key(), event.timestamp()) == self._released
+        )
+        if repeats:
+            self._untold = []
+        self._tell_release()
+        return repeats
+
+    def _tell_release(self) -> None:
+        untold, self._untold = self._untold, []
+        for name, released_at in untold:
+            if self.on_release:
+                self.on_release(name, released_at)
+
+    def _time_of(self, event: QKeyEvent) -> float:
+        return self._clock.pressed_at(event.timestamp(), time.perf_counter())
+
+    def _route(self, event: QKeyEvent) -> bool:
+        names = key_names(event)
+        name = names[0]
+        if self._repeats(event) and name not in self._repeating:
             return name == self._used or not _typing()
         self._used = ""
-        if name not in _WHILE_TYPING and _typing():
+        stops = name in self.stop_keys
+        if _typing() and name not in _WHILE_TYPING and not (stops and not event.text()):
             return False
         in_dialog = QApplication.activeModalWidget() or QApplication.activePopupWidget()
-        if in_dialog and name not in ("Esc", "Space"):
+        if in_dialog and not stops:
             return False
-        if self._press(name, self._clock.pressed_at(event.timestamp(), time.perf_counter())):
+        if any(self._press(each, self._time_of(event)) for each in names):
             self._used = name
         return bool(self._used) and not (in_dialog and name == "Esc")  # Esc goes on to close the dialog
 

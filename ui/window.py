@@ -1,6 +1,5 @@
 """The one window, and the way from each screen to the next. A screen is imported when it is first shown."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,7 +7,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QApplication, QLayout, QMainWindow, QWidget
 
-from console.errors import USER_ERRORS, explain
 from console.folders import default_study
 from console.header import Header
 from console.launch import launch, launch_demo, resume
@@ -43,21 +41,34 @@ class Window(QMainWindow):
     def show_home(self) -> None:
         from ui.screens.home import HomeScreen
 
-        home = HomeScreen(self.study)
-        home.study_chosen.connect(self._choose_study)
-        home.session_wanted.connect(self.show_setup)
-        home.demo_wanted.connect(lambda name: self._attempt(home, lambda: self.show_demo(name)))
-        home.replay_wanted.connect(self.show_replay)
-        home.resume_wanted.connect(lambda log, robot: self._attempt(home, lambda: self.show_resumed(log, robot)))
-        home.fit_wanted.connect(self.show_fit)
-        home.theme_switched.connect(self._switch_theme)
-        self._show(home, self.study.folder.name)
+        self._show(HomeScreen(self), self.study.folder.name)
+
+    def show_study(self, study: Study, remember: bool = True) -> None:
+        self.study = study
+        if remember:
+            preferences.remember("study", str(study.folder))
+        self.show_home()
+
+    def show_results(self) -> None:
+        from ui.screens.results import ResultsScreen
+
+        self._show_page(ResultsScreen(self.study), "Results")
+
+    def show_history(self) -> None:
+        from ui.screens.history import HistoryScreen
+
+        self._show_page(HistoryScreen(self.study), "History")
+
+    def show_keys(self) -> None:
+        from ui.screens.keys import KeysScreen
+
+        self._show_page(KeysScreen(), "Keys")
 
     def show_setup(self, participant: str = "") -> None:
         from ui.screens.setup import SetupScreen
 
         setup = SetupScreen(self.study, participant)
-        setup.ready.connect(lambda header: self._attempt(setup, lambda: self.show_session(header, self.study.folder)))
+        setup.ready.connect(lambda header: setup.attempt(lambda: self.show_session(header, self.study.folder)))
         self._show_page(setup, "New session")
 
     def show_fit(self, source: Path | None) -> None:
@@ -76,8 +87,8 @@ class Window(QMainWindow):
     def show_replay(self, log: Path, video: Path | None = None) -> None:
         from ui.screens.replay import ReplayScreen
 
-        self.study = Study.around(log) or self.study
-        self._show_page(ReplayScreen(log, video), f"Replay of {log.stem}")
+        self.study = (study := Study.around(log)) or self.study
+        self._show_page(ReplayScreen(log, video, blind=bool(study and study.records().blind)), f"Replay of {log.stem}")
 
     def show_demo(self, name: str, seed: int | None = None) -> None:
         from console.simulation import DEMOS
@@ -136,23 +147,12 @@ class Window(QMainWindow):
         self.setCentralWidget(screen)
         screen.setFocus()
 
-    def _attempt(self, page: "Page", show: Callable[[], None]) -> None:
-        try:
-            show()
-        except USER_ERRORS as error:
-            page.complain(explain(error))
-
     def _finish(self, reason: str) -> None:
         live, self.live = self.live, None
         if live:
             live.finish(reason)
 
-    def _choose_study(self, folder: Path) -> None:
-        self.study = Study(folder)
-        preferences.remember("study", str(folder))
-        self.show_home()
-
-    def _switch_theme(self) -> None:
+    def switch_theme(self) -> None:
         self._restyle(not theme.dark, theme.scale)
         preferences.remember("theme", "dark" if theme.dark else "light")
         self.show_home()

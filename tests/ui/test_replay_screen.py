@@ -112,7 +112,7 @@ def test_home_offers_a_crashed_session(window, qtbot, tmp_path):
     window.show_home()
     home = window.centralWidget()
     qtbot.waitUntil(lambda: "crashed" in home.news.text())
-    home.for_session["Resume"]()
+    home.buttons["Resume"].click()
     live = window.live
     qtbot.waitUntil(lambda: live.board.weights.value is not None)
     assert live.board.weights.value.weights.tolist() == operator.belief.weights.tolist()

@@ -10,6 +10,7 @@ from tests.console.test_learners import TABLE_2_STEPS
 from tests.rigs.program import read_csv
 from tests.rigs.sessions import Operator, big_chase, edited
 from ui import theme
+from ui.study.exporting import export_from
 
 
 def start(window, qtbot, folder, **choices):
@@ -87,7 +88,7 @@ def test_set_up_explains_what_is_wrong(window, qtbot, tmp_path, robot):
     assert "cannot be a participant ID" in setup.news.text()
     setup.participant.setEditText("P01")
     setup.robot.url = robot.url
-    assert "Visit 1" in setup.checks["Participant"].text()
+    qtbot.waitUntil(lambda: "Visit 1" in setup.checks["Participant"].text())
     setup._offer_protocols(str(edited(tmp_path, "chase", "gamma", "gama")))
     assert "Did you mean gamma" in setup.checks["Protocol"].text()
 
@@ -101,7 +102,7 @@ def test_home_lists_sessions_and_exports_one(window, qtbot, tmp_path):
     qtbot.waitUntil(lambda: home.sessions.row == 0)
     assert "Crashed" in home.sessions.source.rows[0][-1]
     home.ask_where_to_save = lambda *_: tmp_path / "out.csv"
-    home.for_session["Export steps…"]()
+    export_from(home, window.study.logs()[0], tmp_path, "steps")
     qtbot.waitUntil(lambda: "Wrote" in home.news.text())
     assert len(read_csv(tmp_path / "out.csv")) == 2
 

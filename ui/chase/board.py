@@ -32,7 +32,9 @@ class ChaseBoard(Board):
                 (intents.Code(UNSEEN), task.code_names[UNSEEN], "muted"),
             ]
         )
-        definitions = "\n".join(f"{r.key or r.name}: {r.definition}" for r in responses if r.definition)
+        definitions = "\n".join(
+            f"{controls.key(intents.Code(r.id)) or r.name}: {r.definition}" for r in responses if r.definition
+        )
         actions = controls.pad((intents.Override(a.id), a.name, number) for number, a in enumerate(protocol.actions))
         self._limit = Label("", "warn", 11, wrap=True)
         undo = controls.button(intents.Correct(None), "Undo", "tab", "muted")

@@ -9,6 +9,7 @@ from console.replay.kinds import KINDS
 from console.replay.recording import Recording
 from console.series import Series
 from console.session import BY_SEQ
+from ui.teaching.blind import gives_away
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 
@@ -16,8 +17,9 @@ SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 class Playhead(QObject):
     moved = Signal()
 
-    def __init__(self, recording: Recording) -> None:
+    def __init__(self, recording: Recording, blind: bool = False) -> None:
         super().__init__()
+        self.blind = blind
         self.t, self.position, self.speed = 0.0, 0, 1.0
         self.recording = recording
         self._listed: dict[str, Series[ev.Event]] = {}
@@ -39,7 +41,8 @@ class Playhead(QObject):
     def listed(self, kind: str) -> Series[ev.Event]:
         if kind not in self._listed:
             feed = self.recording.final.feed
-            self._listed[kind] = feed if kind == "all" else Series.of(filter(KINDS[kind], feed))
+            shown = (event for event in feed if KINDS[kind](event) and not (self.blind and gives_away(event)))
+            self._listed[kind] = feed if kind == "all" and not self.blind else Series.of(shown)
         return self._listed[kind]
 
     def play(self, on: bool) -> None:

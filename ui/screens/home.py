@@ -1,180 +1,218 @@
-"""The home screen: the study, its participants and its sessions."""
+"""The home screen: the study, its roster and its sessions."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
-from console import __version__
-from console.formats.export import FORMATS, Exported, export
-from console.narration import clock_text, counted
 from console.protocols import BUILT_IN
 from console.replay.verify import Verdict, verify
-from console.study.folder import Entry, Study, describe_log
+from console.study.example import example_study
+from console.study.folder import Study
+from console.study.records import Records, carry_text
+from console.study.visits import Visit, all_visits
+from console.study.withdrawal import plan_withdrawal
 from ui import theme
 from ui.screens.page import Page
+from ui.study import lists
+from ui.study.exporting import offer_exports
+from ui.study.forms import Forms
 from ui.widgets.buttons import Button
 from ui.widgets.panel import Label, Panel, column, row
 from ui.widgets.tables import TextTable
 
+if TYPE_CHECKING:
+    from ui.window import Window
+
 
 class HomeScreen(Page):
-    study_chosen = Signal(Path)
-    session_wanted = Signal(str)
-    demo_wanted = Signal(str)
-    replay_wanted = Signal(Path)
-    resume_wanted = Signal(Path, object)
-    fit_wanted = Signal(object)
-    theme_switched = Signal()
-
-    def __init__(self, study: Study) -> None:
+    def __init__(self, window: "Window") -> None:
         super().__init__()
-        self._study = study
-        self._entries: list[Entry] = []
-        self._listed: list[Entry] = []
-        self.people, self.sessions = TextTable("Participants"), TextTable("Sessions")
-        self._empty = Label("No sessions yet. Start one, or watch a demo first.", "muted")
-        self._new = Button("New session", self._new_session, "Ctrl+N", "solid", "accent", 42)
-        self._new.setShortcut(QKeySequence("Ctrl+N"))
-        self.for_session: dict[str, Callable[[], None]] = {
-            "Replay": self._replay,
-            "Resume": self._resume,
-            "Verify": self._verify,
-            **{f"Export {form}…": partial(self._export, form) for form in FORMATS},
-            "Fit a model": lambda: self.fit_wanted.emit(self._entry.path if self._entry else None),
-        }
-        self._session_buttons = [Button(words, act) for words, act in self.for_session.items()]
-        self.robot = QLineEdit(placeholderText="Resume on another robot")
-        begin = Panel(
-            "Begin",
-            self._new,
-            *(Button(f"Watch the {name} demo", partial(self.demo_wanted.emit, name), height=34) for name in BUILT_IN),
-            Button("Replay a log…", self._open_log, height=34),
-            Button("Fit a model to a table…", lambda: self.fit_wanted.emit(None), height=34),
+        self._window, self._study = window, window.study
+        self._records = Records()
+        self._visits: list[Visit] = []
+        self._listed: list[Visit] = []
+        self._forms = Forms(self, self._study, self.reload)
+        self.buttons: dict[str, Button] = {}
+        self._applies: dict[Button, Callable[[], object]] = {}
+        self.people, self.sessions = TextTable("Roster"), TextTable("Sessions")
+        self.robot = QLineEdit(placeholderText="Another robot’s address")
+        self._empty = Label("No sessions yet. Start one, watch a demo, or open the example study.", "muted")
+        self._design = Label("", "muted", 12, wrap=True)
+        body = row(
+            (column(self._begin_panel(), (self._roster_panel(), 1)), 30),
+            (column(self._study_panel(), (self._sessions_panel(), 1)), 70),
         )
-        self.arrange(
-            f"hridesk {__version__} · {study.folder.name}",
-            str(study.folder),
-            [
-                Button("Open or create a study…", self._choose_study, height=36),
-                Button("Light theme" if theme.dark else "Dark theme", self.theme_switched.emit, height=36),
-            ],
-            (
-                row(
-                    (column(begin, (Panel("Participants", (self.people, 1)), 1)), 1),
-                    (
-                        Panel(
-                            "Sessions",
-                            self._empty,
-                            (self.sessions, 1),
-                            row(*self._session_buttons, (self.robot, 1), None),
-                        ),
-                        3,
-                    ),
-                ),
-                1,
-            ),
-        )
+        top = [
+            Button("Open or create a study…", self._choose_study, height=36),
+            Button("Keys…", window.show_keys, height=36),
+            Button("Light theme" if theme.dark else "Dark theme", window.switch_theme, height=36),
+        ]
+        self.arrange(self._study.folder.name, str(self._study.folder), [*top], (body, 1))
         self.people.row_changed.connect(self._list_sessions)
         self.sessions.row_changed.connect(self._offer_actions)
-        self.sessions.activated.connect(self._replay)
+        self.sessions.activated.connect(self.buttons["Replay"].click)
+        self.reload()
+
+    def reload(self) -> None:
+        def read() -> tuple[Records, list[Visit]]:
+            return (records := self._study.records()), all_visits(self._study, records)
+
         self._offer_actions()
-        self.background.run(lambda: [describe_log(path) for path in reversed(study.logs())], self._list_people)
+        self.background.run(read, lambda found: self._list_people(*found))
 
     @property
-    def _entry(self) -> Entry | None:
+    def _visit(self) -> Visit | None:
         return None if self.sessions.row is None else self._listed[self.sessions.row]
 
     @property
     def _participant(self) -> str:
         return self.people.source.rows[self.people.row][0] if self.people.row else ""
 
-    def _list_people(self, entries: list[Entry]) -> None:
-        self._entries = entries
-        sessions: dict[str, int] = {}
-        for entry in entries:
-            if entry.header:
-                sessions[entry.header.participant] = sessions.get(entry.header.participant, 0) + 1
-        rows = [
-            [name, counted(count, "session")] for name, count in (("Everyone", len(entries)), *sorted(sessions.items()))
-        ]
-        self.people.fill(("ID", ""), rows)
-        self.people.selectRow(0)
-        self._empty.setVisible(not entries)
-        crashed = next((entry for entry in entries if entry.status == "crashed"), None)
-        if crashed and crashed.header:
-            self.sessions.selectRow(entries.index(crashed))
-            self.news.say(f"A session with {crashed.header.participant} crashed. Resume goes on with it.", "warn")
+    def _button(self, words: str, act: Callable[[], object], applies: Callable[[], object] = lambda: True) -> Button:
+        button = self.buttons[words] = Button(words, partial(self.attempt, act))
+        self._applies[button] = applies
+        return button
+
+    def _for_session(
+        self, words: str, act: Callable[[Path], object], applies: Callable[[Visit], object] = bool
+    ) -> Button:
+        def readable() -> object:
+            return (visit := self._visit) and visit.header and applies(visit)
+
+        return self._button(words, lambda: self._visit and act(self._visit.path), readable)
+
+    def _unblinded(self, visit: Visit) -> bool:
+        return not (self._records.blind and visit.header and visit.header.protocol.task == "teaching")
+
+    def _begin_panel(self) -> Panel:
+        window = self._window
+        new = Button(
+            "New session",
+            lambda: self.attempt(partial(window.show_setup, self._participant)),
+            "Ctrl+N",
+            "solid",
+            "accent",
+            42,
+        )
+        new.setShortcut(QKeySequence("Ctrl+N"))
+        return Panel(
+            "Begin",
+            new,
+            row(*(self._button(f"{name.title()} demo", partial(window.show_demo, name)) for name in BUILT_IN), gap=6),
+            row(
+                self._button("Example study", self._open_example), self._button("Replay a log…", self._open_log), gap=6
+            ),
+            row(self._button("Fit a table…", partial(window.show_fit, None)), gap=6),
+        )
+
+    def _roster_panel(self) -> Panel:
+        forms = self._forms
+        buttons = row(
+            self._button("Add…", lambda: forms.enrol(self._records)),
+            self._button("Consent…", lambda: forms.enrol(self._records, self._participant), lambda: self._participant),
+            self._button("Withdraw…", self._withdraw, lambda: self._participant),
+            gap=6,
+        )
+        return Panel("Roster", (self.people, 1), buttons)
+
+    def _study_panel(self) -> Panel:
+        forms, folder = self._forms, self._study.folder
+        results = self._button("Results", self._window.show_results, lambda: self._visits)
+        results.look, results.tone = "solid", "accent"
+        buttons = row(
+            results,
+            self._button(
+                "Export study…",
+                lambda: offer_exports(self, folder, folder, self.buttons["Export study…"]),
+                lambda: self._visits and all(map(self._unblinded, self._visits)),
+            ),
+            self._button("History", self._window.show_history, lambda: self._records.history),
+            None,
+            self._button("Carry-over…", lambda: forms.carry(self._records)),
+            self._button("Allocate arms…", forms.allocate, lambda: self._records.seed is None),
+            self._button("Blinding…", lambda: forms.blind(self._records)),
+            gap=6,
+        )
+        return Panel("Study", buttons, self._design)
+
+    def _sessions_panel(self) -> Panel:
+        window, forms, of = self._window, self._forms, self._for_session
+        looking = row(
+            of("Replay", window.show_replay),
+            of("Verify", self._verify, self._unblinded),
+            of(
+                "Export…",
+                lambda log: offer_exports(self, log, self._study.folder, self.buttons["Export…"]),
+                self._unblinded,
+            ),
+            of("Fit a model", window.show_fit, self._unblinded),
+            None,
+            self.robot,
+            of(
+                "Resume",
+                lambda log: window.show_resumed(log, self.robot.text().strip() or None),
+                lambda v: v.status == "crashed",
+            ),
+            gap=6,
+        )
+        amending = row(
+            of("Exclude…", lambda log: forms.exclude(log.stem)),
+            of("Reinstate…", lambda log: forms.reinstate(log.stem), lambda v: v.path.stem in self._records.exclusions),
+            of("Move to another ID…", lambda log: forms.move(log.stem)),
+            of("Adverse event or early end…", lambda log: forms.incident(log.stem)),
+            None,
+            gap=6,
+        )
+        self.buttons["Resume"].look, self.buttons["Resume"].tone = "solid", "warn"
+        return Panel("Sessions", self._empty, (self.sessions, 1), looking, amending)
+
+    def _list_people(self, records: Records, visits: list[Visit]) -> None:
+        self._records, self._visits, was = records, visits[::-1], self._participant
+        self.people.fill(lists.PEOPLE, rows := lists.people_rows(records, visits))
+        self.people.selectRow(next((number for number, cells in enumerate(rows) if number and cells[0] == was), 0))
+        self._empty.setVisible(not visits)
+        arms = "Arms are chosen in set-up" if records.seed is None else "Arms are allocated by the study"
+        simulated = "Every participant here is simulated. " * records.example
+        self._design.say(
+            f"{simulated}Models start from {carry_text(records.carry)}. {arms}{', and hidden' * records.blind}."
+        )
+        if crashed := next((visit for visit in self._listed if visit.status == "crashed"), None):
+            self.sessions.selectRow(self._listed.index(crashed))
+            self.news.say(f"A session with {crashed.participant} crashed. Resume goes on with it.", "warn")
 
     def _list_sessions(self) -> None:
-        wanted = self._participant
-        self._listed = [e for e in self._entries if not wanted or (e.header and e.header.participant == wanted)]
-        headings = ("Started", "Participant", "Visit", "Protocol", "Robot", "Length", "Status")
-        self.sessions.fill(headings, [_cells(entry) for entry in self._listed])
+        self._listed = [visit for visit in self._visits if self._participant in ("", visit.participant)]
+        self.sessions.fill(lists.SESSIONS, [lists.session_row(self._records, visit) for visit in self._listed])
         self.sessions.selectRow(0)
 
     def _offer_actions(self) -> None:
-        entry = self._entry
-        for button in self._session_buttons:
-            button.setEnabled(bool(entry and entry.header))
-        crashed = bool(entry and entry.header and entry.status == "crashed")
-        resume = self._session_buttons[1]
-        resume.look, resume.tone = ("solid", "warn") if crashed else ("chip", "text")
-        resume.setEnabled(crashed)
-        self.robot.setVisible(crashed)
-        self.robot.clear()
-        if entry and entry.problem:
-            self.complain(entry.problem)
+        for button, applies in self._applies.items():
+            button.setEnabled(bool(applies()))
+        for widget in (self.buttons["Resume"], self.robot):
+            widget.setVisible(self.buttons["Resume"].isEnabled())
 
     def _open_log(self) -> None:
         if path := self.ask_file("Replay", "Session logs (*.jsonl)", self._study.sessions):
-            self.replay_wanted.emit(path)
+            self._window.show_replay(path)
 
-    def _replay(self) -> None:
-        if self._entry:
-            self.replay_wanted.emit(self._entry.path)
-
-    def _resume(self) -> None:
-        if self._entry:
-            self.resume_wanted.emit(self._entry.path, self.robot.text().strip() or None)
-
-    def _verify(self) -> None:
-        if self._entry:
-            self.news.say("Verifying…", "muted")
-            self.background.run(partial(verify, self._entry.path), self._verified)
-
-    def _verified(self, verdict: Verdict) -> None:
-        self.news.say(verdict.words, "good" if verdict.agrees else "alarm")
-
-    def _new_session(self) -> None:
-        self.session_wanted.emit(self._participant)
+    def _open_example(self) -> None:
+        self.news.say("Simulating the example study…", "muted")
+        self.background.run(example_study, lambda study: self._window.show_study(study, remember=False))
 
     def _choose_study(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Study folder · hridesk", str(self._study.folder.parent)):
-            self.study_chosen.emit(Path(folder))
+            self._window.show_study(Study(Path(folder)))
 
-    def _export(self, form: str) -> None:
-        entry = self._entry
-        if entry and (out := self.ask_where_to_save("Export", self._study.folder / f"{entry.path.stem}-{form}.csv")):
-            self.background.run(partial(export, entry.path, form, out), partial(self._exported, out))
+    def _withdraw(self) -> None:
+        self.background.run(partial(plan_withdrawal, self._study, self._participant), self._forms.withdraw)
 
-    def _exported(self, out: Path, result: Exported) -> None:
-        self.news.say(" ".join([f"Wrote {out}.", *result.notices]), "warn" if result.notices else "good")
+    def _verify(self, log: Path) -> None:
+        def show(verdict: Verdict) -> None:
+            self.news.say(verdict.words, "good" if verdict.agrees else "alarm")
 
-
-def _cells(entry: Entry) -> list[str]:
-    header = entry.header
-    if header is None:
-        return [entry.path.name, "", "", "", "", "", "Cannot be read"]
-    return [
-        f"{header.started:%Y-%m-%d %H:%M}",
-        header.participant,
-        "practice" if header.practice else str(header.visit),
-        header.protocol.name,
-        header.robot,
-        clock_text(entry.seconds),
-        entry.status.title(),
-    ]
+        self.news.say("Verifying…", "muted")
+        self.background.run(partial(verify, log), show)

@@ -11,8 +11,8 @@ from console import intents
 from console.intents import Intent
 from console.runner import Runner
 from console.simulation.demo import Demo
-from ui.keys import KeyRouter
 from ui.screens import live_status
+from ui.screens.live_keys import LiveKeys
 from ui.screens.session_view import SessionView
 from ui.widgets.bars import Banner, Caption, Heading, Lights, Strip
 from ui.widgets.buttons import Button
@@ -32,13 +32,17 @@ class LiveScreen(SessionView):
     _changed = Signal()
 
     def __init__(self, runner: Runner, demo: Demo | None = None, study: str = "") -> None:
-        super().__init__(runner.task, runner.snapshot.session, demo)
+        keys, session = LiveKeys(runner), runner.snapshot.session
+        super().__init__(runner.task, session, demo, keys.keymap, session.header.blind)
+        keys.setParent(self)
+        keys.ask, keys.view_keys = self.ask, self.view_keys
         self.runner, self._demo = runner, demo
         self._snapshot = runner.snapshot
         self._pressed: list[Intent] = []
         self._told = ""
         self._build(study)
-        self._router = KeyRouter(self, self._press, repeating=("Up", "Down"))
+        self._router = keys.router
+        self._keys = keys
         self._redraw = QTimer(self, singleShot=True, interval=SETTLE_MS, timerType=Qt.TimerType.PreciseTimer)
         self._redraw.timeout.connect(self._refresh)
         self._pulse = QTimer(self, interval=RESTING_MS)
@@ -105,13 +109,6 @@ class LiveScreen(SessionView):
     def fault(self, reason: str) -> None:
         self.runner.post(intents.Fault(reason))
 
-    def _press(self, name: str, pressed_at: float) -> bool:
-        if intent := self.keymap.get(name):
-            self.ask(intent, round(pressed_at - self.runner.zero, 4))
-        elif name in self.view_keys:
-            self.view_keys[name]()
-        return name in self.keymap or name in self.view_keys
-
     def _click(self, intent: Intent) -> None:
         self.window().activateWindow()
         self.ask(intent, self.runner.now())
@@ -169,7 +166,9 @@ class LiveScreen(SessionView):
 
     def _refresh(self) -> None:
         while self._pressed:
-            self.controls.flash(self._pressed.pop())
+            self.controls.flash(intent := self._pressed.pop())
+            if sound := self._keys.sounds.get(intent):
+                sound()
         was_armed = self.session.armed
         self._snapshot = self.runner.snapshot
         session = self._snapshot.session
@@ -223,6 +222,8 @@ class LiveScreen(SessionView):
         if session.ended:
             log = self.runner.log
             self.banner.present(("good", "Session ended", f"Saved as {log.rescued or log.path}"))
+        elif self._keys.problem and session.started is None and isinstance(session.link, ev.Linked):
+            self.banner.present(("warn", "Your own settings", self._keys.problem))
         elif self._demo and self._demo.playing and session.may_act:
             self.banner.present(
                 ("muted", "Playing by itself", "Press a code key to take over, or a number to override.")

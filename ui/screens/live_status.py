@@ -5,7 +5,9 @@ from typing import Any
 from console import events as ev
 from console.runner import Snapshot
 from console.session import Session
+from console.study.carry_over import rests_on
 from ui.board import Board
+from ui.teaching.blind import gives_away
 from ui.theme import Tone
 from ui.widgets.bars import Light
 
@@ -33,10 +35,14 @@ def banner(snapshot: Snapshot, board: Board, now: float) -> tuple[Tone, str, str
             f"The robot is held. After Enter it {then}. Esc stops it, and keeps your words as a note.",
         )
     setback = session.setback
+    if setback and board.blind and gives_away(setback):
+        setback = None
     if setback and now - setback.t < NOTICE_S and not (session.hold and session.hold.seq > setback.seq):
         return "warn", *_setback(setback)
     if session.link is None:
         return "muted", "Connecting", f"Looking for the robot at {session.header.robot}."
+    if session.started is None and not session.hold and (session.header.earlier or session.header.remarks):
+        return "accent", "Ready", board.next_move(session)[1] if board.blind else rests_on(session.header)
     if not session.armed:
         return held(session, board)
     if session.reminder:

@@ -1,11 +1,13 @@
 """The frame of the screens outside a session: a title bar, a body, and one line for news and errors."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QLayout, QProgressBar, QWidget
 
+from console.errors import USER_ERRORS, explain
 from ui import theme
 from ui.background import Background
 from ui.widgets.bars import Heading, Strip
@@ -14,6 +16,7 @@ from ui.widgets.panel import Label, Part, column
 
 class Page(QWidget):
     went_back = Signal()
+    progressed = Signal(float)  # may be sent from any thread
 
     def __init__(self) -> None:
         super().__init__()
@@ -32,7 +35,25 @@ class Page(QWidget):
     def restyle(self) -> None:
         self.setStyleSheet(theme.form_style())
 
+    def progress_bar(self) -> QProgressBar:
+        """It follows `progressed`, and goes once the work is done or has failed."""
+        self._progress = QProgressBar(textVisible=False)
+        self._progress.setFixedHeight(theme.px(6))
+        self.progressed.connect(self._show_progress, Qt.ConnectionType.QueuedConnection)
+        return self._progress
+
+    def _show_progress(self, share: float) -> None:
+        self._progress.setValue(round(share * 100))
+        self._progress.setVisible(share < 1)
+
+    def attempt(self, act: Callable[[], object]) -> None:
+        try:
+            act()
+        except USER_ERRORS as error:
+            self.complain(explain(error))
+
     def complain(self, problem: str) -> None:
+        self.progressed.emit(1.0)
         self.news.say(problem, "alarm")
 
     def ask_file(self, title: str, kinds: str, folder: Path | str = "") -> Path | None:

@@ -4,8 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QMenu, QProgressBar, QStackedLayout, QWidget
+from PySide6.QtWidgets import QMenu, QStackedLayout, QWidget
 
 from console import events as ev
 from console import intents
@@ -15,6 +14,7 @@ from console.replay.recode import recode
 from console.replay.recording import Recording
 from console.replay.verify import Verdict, verify
 from ui.figures import save_figure
+from ui.multimedia import check_extra
 from ui.replay import video
 from ui.replay.playhead import Playhead
 from ui.replay.view import ReplayView
@@ -27,29 +27,24 @@ if TYPE_CHECKING:
 
 
 class ReplayScreen(Page):
-    _progressed = Signal(int)
-
-    def __init__(self, path: Path, video_file: Path | None = None, at: float = 0.0) -> None:
+    def __init__(self, path: Path, video_file: Path | None = None, at: float = 0.0, blind: bool = False) -> None:
         super().__init__()
         self.view: ReplayView | None = None
         self.video: VideoPanel | None = None
-        self._path = path
+        self._path, self._blind = path, blind
         self._recordings: dict[bool, Recording] = {}  # by whether they are as corrected
         self._pages = QStackedLayout(self)
         self._loading = Page()
-        self.progress = QProgressBar(textVisible=False)
         back = Button("Home", self.went_back.emit, "Esc", height=36)
-        self._loading.arrange("Replay", str(path), [back], self.progress, None)
+        self._loading.arrange("Replay", str(path), [back], self._loading.progress_bar(), None)
         self._loading.went_back.connect(self.went_back)
         self._pages.addWidget(self._loading)
-        self._progressed.connect(self.progress.setValue, Qt.ConnectionType.QueuedConnection)
         self.background.run(lambda: self._record(read_log(path), False), partial(self._open, video_file, at))
 
     def complain(self, problem: str) -> None:
         if self.view:
             self.view.tell("alarm", "Not possible", problem)
         else:
-            self.progress.hide()
             self._loading.complain(problem)
 
     def open_video(self, path: Path | None) -> None:
@@ -78,7 +73,7 @@ class ReplayScreen(Page):
         return page
 
     def _record(self, log: Log, corrected: bool) -> Recording:
-        return Recording(log, corrected, lambda share: self._progressed.emit(round(share * 100)))
+        return Recording(log, corrected, self._loading.progressed.emit)
 
     def _open(self, video_file: Path | None, at: float, recording: Recording) -> None:
         self._recordings = {False: recording}
@@ -90,7 +85,9 @@ class ReplayScreen(Page):
             ("Figure…", "Ctrl+S", self._choose_figure),
             ("Home", "H", self.went_back.emit),
         ]
-        self.view = ReplayView(Playhead(recording), [*actions])
+        blind = self._blind and recording.log.header.protocol.task == "teaching"
+        offered = [action for action in actions if not blind or action[1] in "LVH"]
+        self.view = ReplayView(Playhead(recording, blind), [*offered])
         self.view.correction_wanted.connect(self._recode)
         self.view.playhead.seek(at)
         self._turn_to(self.view)
@@ -161,7 +158,7 @@ class ReplayScreen(Page):
 
     def _choose_video(self) -> None:
         try:
-            video.check_extra()
+            check_extra("Video")
         except USER_ERRORS as error:
             self._video_problem(explain(error))
             return

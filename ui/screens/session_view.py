@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from console import events as ev
 from console import intents
+from console.intents import Intent
 from console.narration import clock_text
 from console.session import BY_SEQ, Session
 from console.simulation.demo import Demo
@@ -29,14 +30,23 @@ LEFT, CENTRE, RIGHT = 330, 592, 404
 class SessionView(QWidget):
     """Subclasses add the bars above and the tools below, and say what the controls do."""
 
-    def __init__(self, task: AnyTask, session: Session[Any], demo: Demo | None = None) -> None:
+    def __init__(
+        self,
+        task: AnyTask,
+        session: Session[Any],
+        demo: Demo | None = None,
+        keymap: dict[str, Intent] | None = None,
+        blind: bool = False,
+    ) -> None:
         super().__init__()
         self.task, self.session = task, session
         self.selected: int | None = None  # the earlier code that a correction would go to
-        self.keymap = task.protocol.keymap()
+        self.keymap = keymap or task.protocol.keymap()
         self.controls = Controls(self.keymap)
         self.board = BOARDS[task.protocol.task](task, self.controls, demo)
-        self.clock, self.timeline, self.feed = Clock(), Timeline(self.board.lanes, self.board.span_s), Feed(task)
+        if blind:
+            self.board.blindfold()
+        self.clock, self.timeline, self.feed = Clock(), Timeline(self.board.lanes, self.board.span_s), Feed(task, blind)
         self.correction = CorrectionBar(task, self.controls)
         self.tools = QStackedWidget()
         self.tools.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

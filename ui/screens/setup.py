@@ -12,12 +12,15 @@ from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from console import preflight
 from console.errors import USER_ERRORS, explain
+from console.header import Header
 from console.intents import Mode
 from console.launch import Plan, prepare
 from console.protocols import BUILT_IN, AnyProtocol
 from console.protocols.chase import ChaseProtocol
 from console.protocols.loading import built_in_file, load_protocol
+from console.study.carry_over import rests_on
 from console.study.folder import Study
+from console.study.records import consent_text
 from console.tasks import TASKS
 from ui import preferences
 from ui.screens.page import Page, form, offer
@@ -41,10 +44,11 @@ class SetupScreen(Page):
     def __init__(self, study: Study, participant: str = "") -> None:
         super().__init__()
         self._study = study
+        self._records = study.records()
         self._protocol: AnyProtocol | None = None
         self.participant = QComboBox(editable=True)
         self.participant.setCompleter(None)  # type: ignore[arg-type]  # it would turn P1 into P10
-        self.participant.addItems(sorted(study.participants()))
+        self.participant.addItems(sorted(self._records.consent))
         self.participant.setEditText(participant)
         self.operator = QLineEdit(preferences.recall("operator"), maxLength=80)
         self.robot = RobotPanel()
@@ -54,12 +58,16 @@ class SetupScreen(Page):
         )
         self.seed = QLineEdit(placeholderText="Drawn at random")
         self.seed.setValidator(QIntValidator(0, 2**31 - 1, self))
-        self.checks = {name: Label("", "muted", wrap=True) for name in ("Protocol", "Participant", "Folder")}
+        self.checks = {name: Label("", "muted", wrap=True) for name in ("Protocol", "Participant", "Model", "Folder")}
         self._build()
         self._offer_protocols(preferences.recall("protocol"))
         self.protocol.currentIndexChanged.connect(self._load_protocol)
         self.participant.editTextChanged.connect(self._check_participant)
         self.robot.changed.connect(self._check_participant)
+        for box in (self.pace, self.learner, self.mode):
+            box.currentIndexChanged.connect(self._check_participant)
+        self.background.failed.disconnect()
+        self.background.failed.connect(partial(self._mark, "Participant", False))
         self._attempt("Folder", partial(preflight.check_folder, study.folder))
         self.setFocusProxy(self.participant)
 
@@ -150,13 +158,15 @@ class SetupScreen(Page):
             offer(self.learner, dict(TASKS[protocol.task].learners), protocol.learner.name)
             if isinstance(protocol, ChaseProtocol):
                 offer(self.pace, PACES, protocol.pace)
-            else:
+            elif self._records.seed is None:
                 offer(self.arm, ARMS, protocol.arm)
+            else:
+                self.arm.addItem("Allocated by the study")
             return f"{protocol.name} is valid."
 
         self._protocol = None
         for box in (self.learner, self.pace, self.arm):
-            box.clear()
+            offer(box, {})
         self._attempt("Protocol", load)
         for box in (self.pace, self.arm):
             self._form.setRowVisible(box, box.count() > 0)
@@ -164,17 +174,24 @@ class SetupScreen(Page):
         self._check_participant()
 
     def _check_participant(self) -> None:
-        def check() -> str:
-            header = prepare(self.plan())
-            if header.practice:
-                return f"Practice for {header.participant}. It will not count as a visit."
-            return f"Visit {header.visit} for {header.participant}."
-
         self.news.say("")
+        self.background.cancel()
+        self.checks["Model"].say("", "muted")
         if self.participant.currentText().strip() and self._protocol:
-            self._attempt("Participant", check)
+            self.background.run(partial(prepare, self.plan()), self._show_visit)
         else:
             self.checks["Participant"].say("Type a pseudonymous ID, such as P03.", "muted")
+
+    def _show_visit(self, header: Header) -> None:
+        name, consent = header.participant, self._records.consent.get(header.participant)
+        if header.practice:
+            self._mark("Participant", True, f"Practice for {name}. It will not count as a visit.")
+        else:
+            new = "" if name in self._records.consent else ", who is new to this study"
+            words = f"Visit {header.visit} for {name}{new}. Consent is {consent_text(consent)}."
+            self.checks["Participant"].say(words, "good" if consent else "warn")
+        basis = "Hidden while the study is blinded." if header.blind else rests_on(header)
+        self.checks["Model"].say(basis, "warn" if header.remarks and not header.blind else "muted")
 
     def _open_protocol(self) -> None:
         if path := self.ask_file("Protocol", "Protocols (*.toml)", self._study.folder):

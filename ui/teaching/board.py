@@ -21,9 +21,10 @@ from ui.teaching.table_scene import TableScene, TableView
 from ui.teaching.weights import Weights
 from ui.widgets.bars import Caption
 from ui.widgets.controls import Controls
-from ui.widgets.headline import Headline
+from ui.widgets.headline import Doing, Headline
 from ui.widgets.history_plot import HistoryPlot
 from ui.widgets.panel import Panel, column, row, scrolling
+from ui.widgets.timeline import Lane, session_marks
 
 
 class TeachingBoard(Board):
@@ -73,22 +74,35 @@ class TeachingBoard(Board):
         self.lanes, self.span_s = lanes(task), 90.0
         self.figures = {"loop": self._loop, "weights": self.weights, "history": self._history, "pattern": self.pattern}
 
+    def blindfold(self) -> None:
+        super().blindfold()
+        self.lanes = [self.lanes[0], self.lanes[1], Lane("Marks", session_marks)]
+        self._doing.present(Doing("Blinded", "muted", "The robot acts by itself."))
+        self.coming.present(Doing("Hidden", "muted", "It would give the arm away."))
+        self._preference.present("Hidden while the study is blinded")
+        for intent, button in self._controls.buttons.items():
+            button.show_state(dimmed=isinstance(intent, intents.Override))
+        for hidden in (self._outcome, self._history):
+            hidden.hide()
+
     def present(self, session: TeachingSession, belief: TeachingBelief | None) -> None:
         task, teaching, buttons = self._task, session.task, self._controls.buttons
         phase = task.protocol.phases[teaching.phase]
         asking = phase.kind == "questionnaire"
-        self._doing.present(wording.doing(task, session))
-        self.coming.present(coming := wording.coming(task, session))
         self._phases.present(stages(task, teaching))
         self.pattern.present(wording.pattern(task, teaching))
         self._questionnaire.present(teaching)
         self._work.setCurrentIndex(asking)
         self._outcome.setCurrentIndex(asking or session.ended is not None)
-        self._approve.setVisible(bool(teaching.due) and session.may_act)
+        self._approve.setVisible(bool(teaching.due) and session.may_act and not self.blind)
         for code in (CORRECT, MISTAKE):
             buttons[intents.Code(code)].show_state(
                 dimmed=not phase.has_placements or task.folding.complete(teaching, teaching.phase)
             )
+        if self.blind:
+            return
+        self._doing.present(wording.doing(task, session))
+        self.coming.present(coming := wording.coming(task, session))
         off = bool(task.rules.reinforcers_off(teaching))
         for action, number in task.folding.numbers.items():
             buttons[intents.Override(action)].show_state(lit=coming.tone == number, dimmed=off)
@@ -120,21 +134,23 @@ class TeachingBoard(Board):
             )
 
     def progress(self, session: TeachingSession) -> str:
-        return f"{self._task.protocol.phases[session.task.phase].name} · arm: {self._task.protocol.arm}"
+        protocol = self._task.protocol
+        return f"{protocol.phases[session.task.phase].name} · arm: {'hidden' if self.blind else protocol.arm}"
 
     def tally(self, session: TeachingSession) -> str:
         teaching = session.task
         mistakes = sum(tally.mistakes for tally in teaching.ledger.tallies)
         counts = ((mistakes, "mistake"), (len(teaching.given), "reinforcer"), (teaching.overrides, "override"))
-        return " · ".join(counted(*count) for count in counts)
+        return " · ".join(counted(*count) for count in counts[: 1 if self.blind else None])
 
     def guidance(self, session: TeachingSession) -> tuple[str, str]:
         task, teaching = self._task, session.task
-        phase, keys = task.protocol.phases[teaching.phase], task.protocol.keys
+        phase = task.protocol.phases[teaching.phase]
+        keys = ", ".join(self._controls.key(intents.Code(code)) for code in (CORRECT, MISTAKE))
         onward = (
             "Ctrl+Right moves on." if teaching.phase + 1 < len(task.protocol.phases) else "Ctrl+E ends the session."
         )
-        if teaching.due == "on approval":
+        if teaching.due == "on approval" and not self.blind:
             return "Waiting for you", "Enter gives the reinforcer shown. A reinforcer’s own key gives that one."
         if phase.kind == "questionnaire":
             question = task.rules.open_question(teaching)
@@ -145,7 +161,7 @@ class TeachingBoard(Board):
         if task.folding.complete(teaching, teaching.phase):
             return f"{phase.name} is complete", onward
         then = "means trying that block again" if phase.kind == "guided" else "moves on to the next block"
-        return "Running", f"Code each placement ({keys.correct}, {keys.mistake}). A mistake {then}."
+        return "Running", f"Code each placement ({keys}). A mistake {then}."
 
     def next_move(self, session: TeachingSession) -> tuple[str, str]:
         if session.started is None:

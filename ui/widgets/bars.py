@@ -34,7 +34,7 @@ class Heading(Canvas[tuple[str, str]]):
 
     @classmethod
     def of_session(cls, header: Header, *details: str) -> "Heading":
-        visit = "practice" if header.practice else f"visit {header.visit}"
+        visit = f"visit {header.visit}" if header.visit else "practice"
         return cls(f"{header.participant} · {visit}", " · ".join(filter(None, (header.protocol.name, *details))))
 
     def draw(self, ink: Ink, value: tuple[str, str], width: float, height: float) -> None:

@@ -1,5 +1,6 @@
 """The list of events, newest first. It words only the rows in view, so its length costs nothing."""
 
+from itertools import islice
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, Qt, Signal
@@ -12,6 +13,7 @@ from console.series import Series
 from console.session import BY_SEQ, Session
 from console.tasks.task import AnyTask
 from ui import theme
+from ui.teaching.blind import gives_away
 from ui.theme import Tone
 from ui.widgets.canvas import Canvas, set_tip
 from ui.widgets.ink import Ink, text_width
@@ -29,12 +31,12 @@ class Line(NamedTuple):
 class Feed(Canvas[tuple[Line, ...]]):
     event_clicked = Signal(object)
 
-    def __init__(self, task: AnyTask) -> None:
+    def __init__(self, task: AnyTask, blind: bool = False) -> None:
         super().__init__("Events", least=(200, 72))
         self.bar = QScrollBar(Qt.Orientation.Vertical)
         self.bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.bar.valueChanged.connect(self._fill)
-        self._task = task
+        self._task, self._blind = task, blind
         self._session: Session[Any] | None = None
         self._events: Series[ev.Event] = Series()
         self._final: Session[Any] | None = None
@@ -68,10 +70,10 @@ class Feed(Canvas[tuple[Line, ...]]):
         self.bar.setPageStep(rows)
         newest = len(self._events) - 1 - self.bar.value()
         lines = []
-        for index in range(newest, max(newest - rows, -1), -1):
-            event = self._events[index]
+        events = (self._events[index] for index in range(newest, -1, -1))
+        for event in islice((event for event in events if not (self._blind and gives_away(event))), rows):
             to_come = event.seq > self._session.seq
-            words = describe(self._task, self._final if to_come else self._session, event)
+            words = describe(self._task, self._final if to_come else self._session, event, remarks=not self._blind)
             lines.append(Line(event, words, event.seq == self._selected, to_come))
         self.present(tuple(lines))
 
