@@ -1,11 +1,12 @@
 """Everything that can happen in a session. Each class is one kind of line in the log: see docs/log-format.md."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from console.intents import Mode, Purpose
 
+Seconds = Annotated[float, Meta(ge=-60, le=1e10)]
 Origin = Literal["operator", "learner", "robot", "clock", "console", "simulation"]
 HoldCause = Literal["stop", "pause", "fault", "trial"]
 StepCause = Literal["time", "code", "limit", "override", "trial", "stop", "pause", "fault", "note", "too close", "end"]
@@ -13,8 +14,8 @@ Chooser = Literal["learner", "wizard"]
 
 
 class Event(Struct, frozen=True, kw_only=True, tag_field="type", gc=False):
-    seq: int = 0
-    t: float  # when it happened; a key is stamped with its press, so `t` may step back a little between lines
+    seq: Annotated[int, Meta(ge=0, le=2**40)] = 0
+    t: Seconds  # when it happened; a key is stamped with its press, so `t` may step back a little between lines
     origin: Origin = "operator"
 
     @property
@@ -72,7 +73,7 @@ class NoteOpened(Event, frozen=True, kw_only=True, tag="note_opened"):
 
 
 class Noted(Event, frozen=True, kw_only=True, tag="note"):
-    opened: float
+    opened: Seconds
     text: str
 
 
@@ -133,7 +134,7 @@ class TimedOut(Event, frozen=True, kw_only=True, tag="timed_out"):
 class Resumed(Event, frozen=True, kw_only=True, tag="resumed"):
     """The session goes on after a crash. Nothing is known of the `gap` seconds before this."""
 
-    gap: float
+    gap: Seconds
     robot: str
     program: str
 
@@ -166,7 +167,7 @@ class TrialStarted(Event, frozen=True, kw_only=True, tag="trial_started"):
 class TrialEnded(Event, frozen=True, kw_only=True, tag="trial_ended"):
     trial: int
     outcome: Literal["goal", "track end", "unfinished"]
-    duration: float
+    duration: Seconds
 
 
 class MarkedTooClose(Event, frozen=True, kw_only=True, tag="too_close"):
@@ -178,7 +179,7 @@ class StepStarted(Event, frozen=True, kw_only=True, tag="step_started"):
     action: str
     proposed: str
     chosen_by: Chooser
-    until: float  # when its motion ends
+    until: Seconds  # when its motion ends
 
 
 class StepEnded(Event, frozen=True, kw_only=True, tag="step_ended"):

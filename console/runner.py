@@ -11,8 +11,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from console import clock, intents
 from console import events as ev
-from console import intents
 from console.conductor import Conductor
 from console.learner_thread import Answer, LearnerThread
 from console.log.writer import LogWriter
@@ -42,7 +42,7 @@ class Runner:
 
     def __init__(self, task: AnyTask, session: Session[Any], log: LogWriter, connect: Connect, start_at: float):
         self.task, self.log = task, log
-        self.zero = time.perf_counter() - start_at
+        self._began = clock.elapsed() - start_at
         self.link = Link(connect, task.protocol.verbs(), self._on_report, self.now)
         self.on_change: Callable[[], None] = lambda: None
         self.listeners: list[Callable[[ev.Event], None]] = []  # hear each event as it happens, and must not block
@@ -58,7 +58,12 @@ class Runner:
 
     def now(self) -> float:
         """The session's clock."""
-        return round(time.perf_counter() - self.zero, 4)
+        return round(clock.elapsed() - self._began, 4)
+
+    @property
+    def zero(self) -> float:
+        """What to take from a perf_counter reading, such as a key's stamp, to put it on the session's clock."""
+        return time.perf_counter() - (clock.elapsed() - self._began)
 
     def start(self) -> None:
         self.log.on_failure = lambda: self._inbox.put(lambda: None)
@@ -97,7 +102,7 @@ class Runner:
                         stage()
                     except Exception as error:
                         self._fail(error)
-        self._publish()
+        self._publish(closed=True)
 
     def _work(self) -> None:
         with suppress(Empty):
@@ -128,9 +133,11 @@ class Runner:
             self._fault(self.log.failure)
         self._publish()
 
-    def _publish(self) -> None:
-        self.snapshot = Snapshot(self._conductor.session, self._answer.belief, self.log.failure)
-        self.on_change()
+    def _publish(self, closed: bool = False) -> None:
+        old, new = self.snapshot, Snapshot(self._conductor.session, self._answer.belief, self.log.failure)
+        if closed or new.session is not old.session or new.belief is not old.belief or new.unsaved != old.unsaved:
+            self.snapshot = new
+            self.on_change()
 
     def _handle(self, intent: intents.Intent, t: float, origin: ev.Origin, stops: int) -> None:
         session = self._conductor.session

@@ -26,10 +26,13 @@ def open_window(show: Callable[[Window], None]) -> None:
     qInstallMessageHandler(previous)
     application.setWindowIcon(QIcon(str(assets.FOLDER / "icon.svg")))
     window = Window()
+    printed: set[str] = set()
 
     def uncaught(error: BaseException | None) -> None:
         window.fault(f"Unexpected error: {error!r}.")
-        traceback.print_exception(error)
+        if repr(error) not in printed:  # a panel that fails does so at every drawing
+            printed.add(repr(error))
+            traceback.print_exception(error)
 
     def end(number: int, _frame: object) -> None:
         # Left to the event loop, since a handler can run in the middle of anything, a write to the robot included.

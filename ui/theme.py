@@ -37,6 +37,7 @@ _ACTIONS = (
     ("#7fdede", "#00727a"),
 )
 
+_TICK = (assets.FOLDER / "tick.svg").as_posix()
 _ARROW = (assets.FOLDER / "arrow.svg").as_posix()
 
 dark = True
@@ -116,7 +117,15 @@ def form_style() -> str:
         QComboBox::drop-down {{ border: none; width: {px(26)}px; }}
         QComboBox::down-arrow {{ image: url("{_ARROW}"); width: {px(10)}px; }}
         QComboBox QAbstractItemView {{ background: {c["panel"]}; selection-background-color: {c["accent"]}; }}
-        QTableView {{ background: {c["panel"]}; border: none; outline: none; selection-color: {c["text"]};
+        QCheckBox::indicator {{ width: {px(12)}px; height: {px(12)}px; border: 1px solid {c["muted"]};
+            border-radius: {px(3)}px; }}
+        QCheckBox::indicator:checked {{ background: {c["accent"]}; image: url("{_TICK}"); }}
+        QCheckBox:focus {{ color: {c["accent"]}; }}
+        QProgressBar {{ background: {c["line"]}; border: none; }}
+        QProgressBar::chunk {{ background: {c["accent"]}; }}
+        QTableView:focus {{ border: 1px solid {c["accent"]}; }}
+        QTableView {{ background: {c["panel"]}; border: 1px solid {c["panel"]}; outline: none;
+            selection-color: {c["text"]};
             selection-background-color: {c["line"]}; }}
         QHeaderView {{ background: {c["panel"]}; }}
         QHeaderView::section {{ background: {c["panel"]}; color: {c["muted"]}; border: none;

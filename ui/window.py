@@ -3,8 +3,16 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QKeySequence,
+    QResizeEvent,
+    QShortcut,
+)
 from PySide6.QtWidgets import QApplication, QLayout, QMainWindow, QWidget
 
 from console.folders import default_study
@@ -13,6 +21,8 @@ from console.launch import launch, launch_demo, resume
 from console.runner import Runner
 from console.study.folder import Study
 from ui import preferences, theme
+from ui.widgets.buttons import Button
+from ui.widgets.key_sheet import KeySheet
 
 if TYPE_CHECKING:
     from console.simulation.demo import Demo
@@ -20,6 +30,11 @@ if TYPE_CHECKING:
     from ui.screens.page import Page
 
 DESIGN = (1366, 768)
+_FORM_KEYS = (
+    ("Tab, Shift+Tab", "The next or previous control"),
+    ("Enter, Space", "Press the control in focus"),
+    ("Up, Down", "Move in a list"),
+)
 SCALES = (1.0, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0)
 
 
@@ -36,7 +51,28 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setMinimumSize(1024, 640)
         room = self.screen().availableSize()
+        self.sheet = KeySheet(self)
         self.resize(min(DESIGN[0], room.width()), min(DESIGN[1], room.height()))
+        self.restoreGeometry(QByteArray.fromHex(preferences.recall("geometry").encode()))
+        QShortcut(QKeySequence("F1"), self, self.show_key_sheet, autoRepeat=False)
+
+    def show_key_sheet(self) -> None:
+        """The keys on the buttons in view, unless the screen knows its keys better."""
+        screen = self.centralWidget() or self
+        own = next(
+            (
+                view
+                for view in (screen, *screen.findChildren(QWidget))
+                if view.isVisible() and hasattr(view, "key_sheet")
+            ),
+            None,
+        )
+        buttons = [
+            (each.key, each.words)
+            for each in screen.findChildren(Button)
+            if each.isVisible() and each.key and each.words
+        ]
+        self.sheet.toggle((*(own.key_sheet(buttons) if own else [*buttons, *_FORM_KEYS]), ("F1", "This sheet")))
 
     def show_home(self) -> None:
         from ui.screens.home import HomeScreen
@@ -108,6 +144,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._finish("ended by closing the window")
+        preferences.remember("geometry", bytes(self.saveGeometry().toHex().data()).decode())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         """Never during a session, which a stray drop would end."""
@@ -143,6 +180,7 @@ class Window(QMainWindow):
 
     def _show(self, screen: QWidget, title: str) -> None:
         self._finish("ended by the operator")
+        self.sheet.hide()
         self.setWindowTitle(f"{title} · hridesk")
         self.setCentralWidget(screen)
         screen.setFocus()

@@ -11,6 +11,7 @@ import msgspec
 from console import events as ev
 from console.errors import InputError
 from console.header import FORMAT, FORMAT_VERSION, Header
+from console.log.fitting import check_earlier, fitting
 from console.log.lines import is_sealed
 from console.session import Session
 from console.tasks import make_task
@@ -65,12 +66,14 @@ def read_log(path: Path) -> Log:
         first = file.readline(MAX_LINE_BYTES)
         header = _header(path, first)
         damage = [] if is_sealed(_bare(first)) else [Damage(1, "was altered after it was written")]
+        checks = fitting(header)
         events: list[ev.Event] = []
         seq, t, skipped, torn = 0, 0.0, False, b""
         for number, line in enumerate(_lines(file), 2):
             if not (bare := line.rstrip()):
                 continue
-            event = decode(bare)
+            if (event := decode(bare)) and (check := checks.get(type(event))) and not check(event):
+                event = None
             if event is None and not line.endswith(b"\n") and len(line) < MAX_LINE_BYTES:
                 torn = line
             elif event is None or event.seq <= seq:
@@ -116,6 +119,7 @@ def _header(path: Path, line: bytes) -> Header:
             )
         header = msgspec.json.decode(bare, type=Header)
         header.protocol.check()
+        check_earlier(header)
     except InputError:
         raise
     except Exception as error:

@@ -20,8 +20,14 @@ MARKERS = "os^Dv<>P"
 
 @contextmanager
 def _drawing(out: io.BytesIO, size: tuple[float, float]) -> Iterator[Canvas]:
-    style: Any = {"font.size": 9, "axes.spines.top": False, "axes.spines.right": False, "legend.frameon": False}
-    with matplotlib.rc_context(style | {"text.parse_math": False, "svg.hashsalt": "hridesk"}):
+    style: Any = {
+        "font.size": 9,
+        "font.sans-serif": ["DejaVu Sans", "Arial"],
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "legend.frameon": False,
+    }
+    with matplotlib.rc_context(style | {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "hridesk"}):
         yield (canvas := Canvas(figsize=size, layout="constrained"))
         canvas.savefig(out, format="svg", metadata={"Date": None, "Creator": None, "Format": None, "Type": None})
 

@@ -6,12 +6,19 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import commands, live, replay
+from tests.benchmarks import commands, live, replay, steps, study
 from tests.benchmarks.measure import machine
 from tests.rigs.desktop import Desktop
 from tests.rigs.program import ROOT
 
-BENCHMARKS = {"start": live.start_up, "keys": live.key_speed, "commands": commands.commands, "replay": replay.replay}
+BENCHMARKS = {
+    "start": live.start_up,
+    "keys": live.key_speed,
+    "commands": commands.commands,
+    "replay": replay.replay,
+    "steps": steps.timed_steps,
+    "study": study.study,
+}
 
 for package in ("console", "hardware", "ui"):
     compileall.compile_dir(ROOT / package, quiet=1)

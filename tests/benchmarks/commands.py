@@ -23,11 +23,11 @@ def long_teaching(path, events):
     return operator.play("Ctrl+E").save(path)
 
 
-def timed(*arguments):
+def timed(*arguments, runs=3):
     def run():
         assert hridesk(*arguments).returncode == 0
 
-    return median([seconds(run) for _ in range(3)])
+    return median([seconds(run) for _ in range(runs)])
 
 
 def commands(_desktop, folder):

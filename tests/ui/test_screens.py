@@ -9,8 +9,10 @@ from console.study.folder import Study
 from tests.console.test_learners import TABLE_2_STEPS
 from tests.rigs.program import read_csv
 from tests.rigs.sessions import Operator, big_chase, edited
+from tests.ui.test_safety import set_moving
 from ui import theme
 from ui.study.exporting import export_from
+from ui.window import Window
 
 
 def start(window, qtbot, folder, **choices):
@@ -113,3 +115,27 @@ def test_the_fit_screen_shows_a_tables_model(window, qtbot):
     screen.open(TABLE_2_STEPS)
     qtbot.waitUntil(lambda: bool(screen.table.source.rows))
     assert screen.table.source.rows[-1] == ["BG", "b", "22", "0.1239", "0.8761", "7.8926", "best"]
+
+
+def test_f1_lists_the_keys_and_they_still_work_under_it(run_session, robot, desktop):
+    program = run_session(robot.url, "--mode", "manual")
+    set_moving(program, robot)
+    desktop.press("F1", "esc")
+    assert program.wait_for("held")["cause"] == "stop"
+
+
+def test_the_key_sheet_has_every_key_of_the_screen(window, qtbot, tmp_path):
+    live = start(window, qtbot, tmp_path)
+    qtbot.waitUntil(live.isVisible)
+    window.show_key_sheet()
+    listed = {key for keys, _ in window.sheet.value for key in keys.split(" / ")}
+    assert (window.sheet.isVisible(), {*live.keymap, *live.view_keys} - listed) == (True, set())
+
+
+def test_the_window_remembers_its_size(qtbot):
+    qtbot.addWidget(first := Window())
+    first.resize(1024, 700)
+    first.show()
+    first.close()
+    qtbot.addWidget(second := Window())
+    assert second.height() == 700

@@ -1,5 +1,7 @@
 """The chase on screen."""
 
+from functools import partial
+
 from console import intents
 from console.learners.chase import ChaseBelief
 from console.narration import counted
@@ -55,6 +57,12 @@ class ChaseBoard(Board):
         self.span_s = 40 * protocol.step_s
         self.figures = {"graph": self.model.graph, "values": self.model.table, "history": self.model.history}
         self.view_keys = {"PgUp": self.model.views.turn, "PgDown": self.model.numbers.turn}
+        self.view_keys |= {"Ctrl+Up": partial(self._inspect_next, -1), "Ctrl+Down": partial(self._inspect_next, 1)}
+
+    def _inspect_next(self, by: int) -> None:
+        """Goes round the states, by way of none."""
+        ring = [None, *range(len(self._task.mdp.names))]
+        self.model.inspect(ring[(ring.index(self.model.inspected) + by) % len(ring)])
 
     def present(self, session: ChaseSession, belief: ChaseBelief | None) -> None:
         task, chase, buttons = self._task, session.task, self._controls.buttons

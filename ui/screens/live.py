@@ -109,6 +109,9 @@ class LiveScreen(SessionView):
     def fault(self, reason: str) -> None:
         self.runner.post(intents.Fault(reason))
 
+    def takes(self, intent: Intent) -> bool:
+        return True
+
     def _click(self, intent: Intent) -> None:
         self.window().activateWindow()
         self.ask(intent, self.runner.now())
@@ -171,9 +174,7 @@ class LiveScreen(SessionView):
                 sound()
         was_armed = self.session.armed
         self._snapshot = self.runner.snapshot
-        session = self._snapshot.session
-        self.present(session, self._snapshot.belief)
-        show_palette(self.task, session, self.controls)
+        self.session = session = self._snapshot.session
         self._arm.rename(self.board.next_move(session)[0])
         self._arm.setVisible(not session.armed and not session.ended)
         if session.ended or (session.armed and not was_armed):
@@ -186,6 +187,9 @@ class LiveScreen(SessionView):
             self._pulse.setInterval(interval)
         if session.ended:
             self._show_end()
+        self._show_banner()  # before the panels, so that it can tell of an error in one of them
+        self.present(session, self._snapshot.belief)
+        show_palette(self.task, session, self.controls)
         self._animate(force=True)
 
     def _show_end(self) -> None:
@@ -204,6 +208,7 @@ class LiveScreen(SessionView):
         if self._demo and (wish := self._demo.tick(self.session, self.runner.now())):
             self.runner.post(wish, origin="simulation")
             self.controls.flash(wish)
+        self._show_banner()
         self._animate()
 
     def _animate(self, force: bool = False) -> None:
@@ -219,6 +224,9 @@ class LiveScreen(SessionView):
         ):
             self.timeline.show_session(session, now, self.selected)
             self._lights.present(live_status.lights(self._snapshot, self.runner.link.round_trip_s))
+
+    def _show_banner(self) -> None:
+        session = self.session
         if session.ended:
             log = self.runner.log
             self.banner.present(("good", "Session ended", f"Saved as {log.rescued or log.path}"))
@@ -229,4 +237,4 @@ class LiveScreen(SessionView):
                 ("muted", "Playing by itself", "Press a code key to take over, or a number to override.")
             )
         else:
-            self.banner.present(live_status.banner(self._snapshot, self.board, now))
+            self.banner.present(live_status.banner(self._snapshot, self.board, self.runner.now()))

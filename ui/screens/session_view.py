@@ -10,6 +10,7 @@ from console import events as ev
 from console import intents
 from console.intents import Intent
 from console.narration import clock_text
+from console.operators import title
 from console.session import BY_SEQ, Session
 from console.simulation.demo import Demo
 from console.tasks.task import AnyTask
@@ -24,6 +25,19 @@ from ui.widgets.panel import GAP, Panel, Part, column, holding, row, scrolling
 from ui.widgets.timeline import Timeline
 
 BOARDS: dict[str, Callable[[Any, Controls, Any], Board]] = {"chase": ChaseBoard, "teaching": TeachingBoard}
+_VIEW_KEYS = {
+    "Up": "Select an earlier code, to correct it",
+    "Down": "Select a later code, or none",
+    "PgUp": "The graph’s next view",
+    "PgDown": "Q-values or probabilities",
+    "Ctrl+Down": "Inspect the next state",
+    "Ctrl+Up": "Inspect the state before",
+    "K": "Filter the events",
+    "Ctrl+Left": "Five seconds back",
+    "Ctrl+Right": "Five seconds on",
+    "Home": "The start",
+    "End": "The end",
+}
 LEFT, CENTRE, RIGHT = 330, 592, 404
 
 
@@ -69,6 +83,18 @@ class SessionView(QWidget):
         body = column(banner, (main, 10), (row((timeline, LEFT + CENTRE + GAP), (feed, RIGHT)), 3), self.tools)
         body.setContentsMargins(12, 0, 12, GAP)
         self.setLayout(column(top, (body, 1)))
+
+    def key_sheet(self, buttons: list[tuple[str, str]]) -> list[tuple[str, str]]:
+        """For F1, given the keys on the buttons in view."""
+        meant = dict.fromkeys(i for i in self.keymap.values() if self.takes(i) and not isinstance(i, intents.Answer))
+        sheet = {self.controls.key(intent): title(self.task, intent) for intent in meant}
+        shown = {button.key for button in self.controls.buttons.values()}
+        others = {key: words for key, words in _VIEW_KEYS.items() if key in self.view_keys}
+        return list(({key: words for key, words in buttons if key not in shown} | sheet | others).items())
+
+    def takes(self, intent: Intent) -> bool:
+        """Whether this screen acts on the session's key for an intent."""
+        return isinstance(intent, intents.Correct)
 
     def present(self, session: Session[Any], belief: object) -> None:
         self.session = session

@@ -142,7 +142,7 @@ class ChaseFold:
 
     def _state_of(self, chase: Chase, codes: Series[Code], step: Step, index: int) -> int | None:
         action = self._resting
-        if not step.from_rest:
+        if index and not step.from_rest:
             if not (before := chase.steps[index - 1]).acknowledged:
                 return None
             action = before.began.action

@@ -1,0 +1,98 @@
+"""`python -m tests.campaign.fuzzing FOLDER COUNT` feeds mutated files to every parser, under a cap on memory and time.
+
+A parser may accept a file or refuse it with a message for the user. Anything else ends the run with its traceback.
+"""
+
+import json
+import random
+import re
+import resource
+import signal
+import sys
+from contextlib import suppress
+from pathlib import Path
+from zlib import crc32
+
+from console.errors import USER_ERRORS
+from console.fit import fit
+from console.formats.export import export
+from console.protocols import BUILT_IN
+from console.protocols.loading import built_in_file, load_protocol
+from console.replay.verify import verify
+from console.tasks import make_task
+
+DATA = Path(__file__).parents[1] / "data"
+MEMORY_BYTES, SECONDS_EACH = 2 * 2**30, 10
+ODD_WORDS = [
+    b"",
+    b"-1",
+    b"0",
+    b"1e308",
+    b"nan",
+    b"9" * 5000,
+    b"null",
+    b'"',
+    b"[" * 3000,
+    b"\xff\x00",
+    b"G",
+    b"true",
+    b"\n",
+]
+ODD_VALUES = [None, -1, 0, 10**30, 1e308, "", "G", "crying", "f", "verbal", "guided", [], {}, True, 3, 0.5]
+
+
+def mutated(data, luck):
+    words = re.split(rb"(\w+)", data)
+    for _ in range(luck.choice([1, 1, 2, 8])):
+        words[luck.randrange(len(words))] = luck.choice([*ODD_WORDS, luck.choice(words), luck.randbytes(3)])
+    data = b"".join(words)
+    return data[: luck.randrange(len(data) + 1)] if luck.random() < 0.1 else data
+
+
+def forged(data, luck):
+    """A log whose lines are changed or swapped and then given fresh numbers and checksums, so the fold sees them."""
+    records = [{k: v for k, v in json.loads(line).items() if k != "crc"} for line in data.splitlines()]
+    for _ in range(luck.choice([1, 3, 10])):
+        place = luck.randrange(1, len(records))
+        if luck.random() < 0.5:
+            records[place][luck.choice(list(records[place]))] = luck.choice(ODD_VALUES)
+        else:
+            records[place] = dict(luck.choice(records[1:]))
+    bodies = (json.dumps(record | ({"seq": n} if n else {})).encode()[:-1] for n, record in enumerate(records))
+    return b"".join(b'%s,"crc":"%08x"}\n' % (body, crc32(body)) for body in bodies)
+
+
+def use_log(path):
+    for form in ("steps", "events"):
+        export(path, form, path.with_suffix(".out"))
+    verify(path)
+
+
+def use_protocol(path):
+    task = make_task(load_protocol(str(path)), 0)
+    task.learn(task.gather([]))
+
+
+def targets(_folder):
+    """Each is a sample, its suffix, how to spoil it and how to use it."""
+    logs = [path.read_bytes() for path in sorted((DATA / "logs").glob("*.jsonl"))]
+    yield from ((log, ".jsonl", spoil, use_log) for log in logs for spoil in (mutated, forged))
+    yield from ((built_in_file(name).read_bytes(), ".toml", mutated, use_protocol) for name in BUILT_IN)
+    yield (DATA / "table2-steps.csv").read_bytes(), ".csv", mutated, lambda path: fit(path, "chase", None)
+
+
+def main(folder, count):
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
+    every = list(targets(folder))
+    for seed in range(count):
+        sample, suffix, spoil, use = every[seed % len(every)]
+        (path := folder / f"{seed}{suffix}").write_bytes(spoil(sample, random.Random(seed)))
+        print(path, flush=True)
+        signal.alarm(SECONDS_EACH)
+        with suppress(*USER_ERRORS):
+            use(path)
+        path.unlink()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), int(sys.argv[2]))
