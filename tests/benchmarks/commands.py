@@ -7,12 +7,12 @@ from tests.rigs.program import hridesk
 from tests.rigs.sessions import Operator, edited
 
 
-def long_chase(path, events):
+def long_chase(path, events, ended=True):
     """A log with about this many events: codes, overrides, corrections and new trials."""
     operator, luck = Operator(track__length_m=30).play("Ctrl+Enter"), random.Random(events)
     while operator.session.seq < events:
         operator.play("Ctrl+Enter", luck.choice([*"GGGGNNNNU23SY", "Ctrl+G"]), round(luck.uniform(0.5, 5), 2))
-    return operator.play("Ctrl+E").save(path)
+    return operator.play(*["Ctrl+E"] * ended).save(path)
 
 
 def long_teaching(path, events):

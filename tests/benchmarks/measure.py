@@ -13,7 +13,7 @@ from tests.rigs.program import environment
 
 
 def report(name, value, unit, baseline=None, target=""):
-    against = f"{value / baseline:6.2f}x of {baseline:8.2f}" if baseline else ""
+    against = f"{value / baseline:6.3f}x of {baseline:8.2f}" if baseline else ""
     print(f"{name:<58}{value:10.2f} {unit:<4}{against:<22}{target}", flush=True)
 
 
@@ -48,18 +48,23 @@ def cpu_percent(pid, over_s):
     return (used() - before) / 1e7 / over_s
 
 
-def open_and_weigh(desktop, command):
+def open_and_weigh(desktop, command, title="hridesk", **env):
     """Seconds until the window is mapped, seconds until it is painted, and megabytes a second later."""
     began = time.monotonic()
-    process = subprocess.Popen(list(map(str, command)), env=environment(**desktop.env))
+    process = subprocess.Popen(
+        list(map(str, command)),
+        env=environment(**desktop.env, **env),
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
     try:
-        window = eventually(desktop.find, 60)
+        window = eventually(lambda: desktop.find(title), 60)
         mapped = time.monotonic() - began
         eventually(lambda: len(set(window.get_image(0, 0, 300, 60, 2, 0xFFFFFFFF).data)) > 3)
         painted = time.monotonic() - began
         time.sleep(1)
         return mapped, painted, memory_mb(process.pid)
     finally:
-        process.terminate()
+        process.kill()
         process.wait()
-        eventually(lambda: not desktop.find())
+        eventually(lambda: not desktop.find(title))

@@ -31,13 +31,13 @@ def read_csv(path):
 class Program:
     """A window on a desktop. Its log is read as plain JSON, as a lab's own script would."""
 
-    def __init__(self, desktop, folder, *arguments, command=COMMAND, **env):
+    def __init__(self, desktop, folder, *arguments, command=COMMAND, title="hridesk", **env):
         self.desktop, self.folder = desktop, Path(folder)
         self._errors = None
         self.process = subprocess.Popen(
             [*command, *map(str, arguments)], env=environment(**desktop.env, **env), stderr=subprocess.PIPE, text=True
         )
-        desktop.focus()
+        desktop.focus(title)
 
     @property
     def log(self):
