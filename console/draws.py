@@ -23,3 +23,10 @@ def pick(chances: Floats, draw: Floats | float) -> NDArray[np.intp]:
     edges = chances.cumsum(-1)
     picked: NDArray[np.intp] = (edges <= np.asarray(draw)[..., None] * edges[..., -1:]).sum(-1)
     return picked
+
+
+def normal(count: int, seed: int, *purpose: str | int) -> Floats:
+    """`count` standard normal numbers, from pairs of uniform ones by the Box-Muller transform."""
+    size, turn = uniform(2 * count, seed, *purpose).reshape(count, 2).T
+    draws: Floats = np.sqrt(-2 * np.log1p(-size)) * np.cos(2 * np.pi * turn)
+    return draws

@@ -1,12 +1,16 @@
-"""Algorithm 1 of the chase paper: estimate, plan, then choose ε-greedily."""
+"""Algorithm 1 of the chase paper: estimate, plan, then choose. The learners differ in how they estimate and explore."""
 
 from collections.abc import Callable
+from types import SimpleNamespace
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
 from console.draws import Floats, pick, uniform
+from console.learners import bayes_chase, plugins, pooling
+from console.learners.bayes_chase import ChaseUncertainty
 from console.learners.estimators import kneser_ney, maximum_likelihood
 from console.learners.mdp import Mdp
 from console.learners.planners import policy_iteration, q_learning
@@ -16,30 +20,90 @@ Flags = NDArray[np.bool_]
 TIE = 1e-9
 
 
+class Estimate(NamedTuple):
+    chances: Floats
+    score: Callable[[Floats], Floats] | None = None  # from Q-values to what is chosen by, in place of ε-greedy
+    doubt: Callable[[], ChaseUncertainty] | None = None  # for one child
+
+
 class Estimator(Struct, frozen=True):
     title: str
-    estimate: Callable[[Floats, Mdp, ChaseLearning], Floats]
+    note: str
+    estimate: Callable[[Floats, Mdp, ChaseLearning], Estimate]
+
+
+def _bayes(counts: Floats, mdp: Mdp, settings: ChaseLearning) -> Estimate:
+    known = pooling.posterior(counts, mdp.prior)
+    chances, doubt = known.moments()
+    return Estimate(
+        chances,
+        lambda q: q + bayes_chase.bonus(counts, chances, doubt, mdp.rewards + settings.gamma * q.max(-1), settings),
+        lambda: bayes_chase.uncertainty(known, mdp.rewards, settings.gamma),
+    )
+
+
+def _plugin(counts: Floats, mdp: Mdp, settings: ChaseLearning) -> Estimate:
+    """A plug-in sees one child at a time, and only copies."""
+    plugin, batch = plugins.Plugin("chase", settings.name), counts.shape[:-3]
+
+    def ask(seen: Floats) -> dict[str, Floats]:
+        problem = SimpleNamespace(
+            states=list(mdp.states),
+            actions=list(mdp.actions),
+            responses=list(mdp.responses),
+            prior=mdp.prior.copy(),
+            rewards=mdp.rewards.copy(),
+            gamma=settings.gamma,
+        )
+        return plugin.ask({"chances": mdp.shape, "scores": mdp.shape[:2]}, seen.copy(), problem)
+
+    answer = plugin.stack([ask(counts[run]) for run in np.ndindex(batch)], batch)
+    totals = answer["chances"].sum(-1, keepdims=True)
+    if answer["chances"].min() < 0 or np.abs(totals - 1).max() > 1e-6:
+        raise plugin.error("gave chances that are negative, or do not sum to 1 in every state and action")
+    return Estimate(answer["chances"] / totals, (lambda _: answer["scores"]) if "scores" in answer else None)
 
 
 ESTIMATORS = {
-    "kneser-ney": Estimator("Kneser-Ney", lambda seen, mdp, settings: kneser_ney(seen, mdp.prior, settings.discount)),
-    "ml": Estimator("Maximum likelihood", lambda seen, mdp, _: maximum_likelihood(seen, mdp.prior)),
+    "kneser-ney": Estimator(
+        "Kneser-Ney",
+        "The paper’s learner. Smoothing gives a usable model from few steps.",
+        lambda seen, mdp, settings: Estimate(kneser_ney(seen, mdp.prior, settings.discount)),
+    ),
+    "ml": Estimator(
+        "Maximum likelihood",
+        "The paper’s baseline: plain ratios, which need many steps.",
+        lambda seen, mdp, _: Estimate(maximum_likelihood(seen, mdp.prior)),
+    ),
+    "bayes": Estimator(
+        "Bayesian",
+        "Loses about half as much as the paper’s learner on simulated children, and shows how sure it is.",
+        _bayes,
+    ),
 }
+TITLES = plugins.Catalogue("chase", {name: each.title for name, each in ESTIMATORS.items()}, plugins.title)
+NOTES = plugins.Catalogue("chase", {name: each.note for name, each in ESTIMATORS.items()}, plugins.note)
 
 
 class ChaseBelief(Struct, frozen=True, eq=False):
     counts: Floats
     chances: Floats
     q: Floats
+    scores: Floats | None = None  # if given, the highest available is taken, and nothing is tried at random
+    uncertainty: ChaseUncertainty | None = None
 
 
 def learn(counts: Floats, mdp: Mdp, settings: ChaseLearning, seed: int) -> ChaseBelief:
-    chances = ESTIMATORS[settings.name].estimate(counts, mdp, settings)
+    """One child gets intervals too, where the learner has them. No choice depends on those, so a batch goes without."""
+    estimator = ESTIMATORS.get(settings.name)
+    chances, score, doubt = (estimator.estimate if estimator else _plugin)(counts, mdp, settings)
     if settings.planner == "exact":
-        return ChaseBelief(counts, chances, policy_iteration(chances, mdp.rewards, settings.gamma))
-    shape = (settings.sweeps, *counts.shape[:-1])
-    draws = uniform(int(np.prod(shape)), seed, "q-learning", int(counts.sum())).reshape(shape)
-    return ChaseBelief(counts, chances, q_learning(chances, mdp.rewards, settings.gamma, draws))
+        q = policy_iteration(chances, mdp.rewards, settings.gamma)
+    else:
+        shape = (settings.sweeps, *mdp.shape[:-1])
+        draws = uniform(int(np.prod(shape)), seed, "q-learning", int(counts.sum((-1, -2, -3)).max())).reshape(shape)
+        q = q_learning(chances, mdp.rewards, settings.gamma, draws)
+    return ChaseBelief(counts, chances, q, score(q) if score else None, doubt() if doubt and counts.ndim == 3 else None)
 
 
 def best(q: Floats, available: Flags | bool = True) -> Flags:
@@ -60,3 +124,18 @@ def epsilon_greedy(q: Floats, available: Flags, epsilon: Floats, draws: Floats) 
     explores = np.asarray(draws[..., 0] < epsilon)
     candidates = np.where(explores[..., None], available, best(q, available))
     return pick(candidates.astype(float), draws[..., 1]), explores
+
+
+class Choice(NamedTuple):
+    action: NDArray[np.intp]
+    explores: Flags
+    epsilon: Floats
+
+
+def choose(
+    belief: ChaseBelief, here: int | tuple[NDArray[np.intp], ...], available: Flags, c: float, draws: Floats
+) -> Choice:
+    """`here` is the state, or for a batch the runs and their states."""
+    values = belief.q if belief.scores is None else belief.scores
+    epsilon = exploration_rate(belief.counts[here], c if belief.scores is None else 0.0)
+    return Choice(*epsilon_greedy(values[here], available, epsilon, draws), epsilon)

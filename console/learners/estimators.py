@@ -18,8 +18,11 @@ def kneser_ney(observed: Floats, prior: Floats, discount: float) -> Floats:
     contexts = (counts > 0).sum(-3, keepdims=True)
     continuation = contexts / contexts.sum(-1, keepdims=True)
     taken = np.minimum(counts, discount)
-    chances: Floats = (counts - taken + taken.sum(-1, keepdims=True) * continuation) / counts.sum(-1, keepdims=True)
-    return chances
+    totals, freed = counts.sum(-1, keepdims=True), taken.sum(-1, keepdims=True)
+    counts -= taken  # in place from here on, since a large protocol's time goes on making arrays
+    counts += np.multiply(freed, continuation, out=taken)
+    counts /= totals
+    return counts
 
 
 def maximum_likelihood(observed: Floats, prior: Floats) -> Floats:

@@ -5,11 +5,15 @@ seeing response r arrives in state r × A + a, and earns that state's reward.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from console.draws import Floats, pick
 
+MANY_STATES = 100
+HEAD_START = 8
 
-def _backup(chances: Floats, arriving: Floats) -> Floats:
+
+def backup(chances: Floats, arriving: Floats) -> Floats:
     """The expected worth of each state and action, given the worth of arriving in each state."""
     actions, responses = chances.shape[-2:]
     expected: Floats = np.einsum(
@@ -18,16 +22,29 @@ def _backup(chances: Floats, arriving: Floats) -> Floats:
     return expected
 
 
+def _evaluate(chances: Floats, rewards: Floats, gamma: float, policy: NDArray[np.intp]) -> Floats:
+    """What each state is worth under a policy."""
+    states, actions, responses = chances.shape[-3:]
+    rows, chosen = np.arange(policy.size), policy.ravel()
+    moves = np.zeros((policy.size, responses, actions))
+    moves[rows, :, chosen] = chances.reshape(-1, actions, responses)[rows, chosen]
+    moves = moves.reshape(*policy.shape, states)
+    earned = moves @ rewards
+    moves *= -gamma
+    moves.reshape(-1, states * states)[:, :: states + 1] += 1
+    return np.asarray(np.linalg.solve(moves, earned[..., None])[..., 0], float)
+
+
 def policy_iteration(chances: Floats, rewards: Floats, gamma: float) -> Floats:
     """The exact Q-values, which are what Q-learning converges to."""
-    states, actions = chances.shape[-3:-1]
-    q = _backup(chances, rewards)
+    q = backup(chances, rewards)
+    if len(rewards) > MANY_STATES:  # a sweep then costs far less than a solve, and a few save all solves but the last
+        for _ in range(HEAD_START):
+            q = backup(chances, rewards + gamma * q.max(-1))
     policy = q.argmax(-1)
     while True:
-        chosen = policy[..., None] == np.arange(actions)
-        moves = (chances * chosen[..., None]).swapaxes(-1, -2).reshape(*policy.shape, states)
-        values = np.linalg.solve(np.eye(states) - gamma * moves, (moves @ rewards)[..., None])[..., 0]
-        q = _backup(chances, rewards + gamma * values)
+        values = _evaluate(chances, rewards, gamma, policy)
+        q = backup(chances, rewards + gamma * values)
         # Only a real gain changes the policy, so rounding cannot make tied actions swap for ever.
         gains = q.max(-1) > values + 1e-10 * (1 + np.abs(values).max(-1, keepdims=True))
         if not gains.any():

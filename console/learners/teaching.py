@@ -1,19 +1,27 @@
 """What a teaching learner believes, from the reinforcers so far and their outcomes."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
 from console.draws import Floats
-from console.learners import mrl
-from console.learners.chase import best
+from console.learners.bandits import Appraisal, Bandit, make_bandit
+from console.learners.bayes_teaching import TeachingUncertainty
+from console.learners.chase import Flags, best
 from console.protocols.teaching import TeachingLearning
 from console.series import Series
 
-LEARNERS = {"mrl": "Mutual reinforcement learning"}
 MOST_POINTS = 200
+
+
+def preference(weights: Floats, successes: Floats) -> Flags:
+    """The largest weight among reinforcers that have worked: none without a success, and several in a tie."""
+    worked = successes > 0
+    return best(weights, worked) & worked
 
 
 class Outcomes(Struct, frozen=True, eq=False):
@@ -30,38 +38,60 @@ class TeachingBelief(Struct, frozen=True, eq=False):
     coming: Floats
     history_at: Sequence[int]  # numbers of lessons, thinned for plotting
     history: Floats  # the weights after each of those
+    scores: Floats | None = None  # what the coming one is chosen by, where it is not drawn by weight
+    uncertainty: TeachingUncertainty | None = None
 
     @property
     def preferred(self) -> list[int]:
-        """The largest weight among reinforcers that have worked: none without a success, and several in a tie."""
-        worked = self.successes > 0
-        return np.flatnonzero(best(self.weights, worked) & worked).tolist()
+        return np.flatnonzero(preference(self.weights, self.successes)).tolist()
+
+
+class _Point:
+    """A learner's memory after some lessons. It is appraised only if asked, since a plug-in may be slow."""
+
+    def __init__(self, bandit: Bandit[Any], memory: object) -> None:
+        self._bandit, self.memory = bandit, memory
+
+    def after(self, reinforcer: int, success: int) -> "_Point":
+        return _Point(self._bandit, self._bandit.update(self.memory, reinforcer, success))
+
+    @cached_property
+    def appraisal(self) -> Appraisal:
+        return self._bandit.appraise(self.memory)
 
 
 class TeachingLearner:
     """Remembers the way it came, so that one more lesson costs one update."""
 
     def __init__(self, reinforcers: int, settings: TeachingLearning) -> None:
-        self._reinforcers, self._settings = reinforcers, settings
-        self._path = (np.zeros(0, int), [mrl.start((reinforcers,))])
+        self._bandit = make_bandit(reinforcers, settings)
+        self._path = (np.zeros(0, int), [_Point(self._bandit, self._bandit.start(()))])
 
     def learn(self, outcomes: Outcomes) -> TeachingBelief:
         lessons = np.fromiter(outcomes.lessons, int)
-        states = self._states(lessons)
-        now = states[len(lessons)]
-        coming = now if outcomes.awaited is None else mrl.update(now, outcomes.awaited, False, self._settings)
-        counts = np.bincount(lessons, minlength=2 * self._reinforcers).reshape(-1, 2).astype(float)
+        points = self._points(lessons)
+        now = points[len(lessons)]
+        coming = (now if outcomes.awaited is None else now.after(outcomes.awaited, False)).appraisal
+        counts = np.bincount(lessons, minlength=2 * self._bandit.reinforcers).reshape(-1, 2).astype(float)
         at = [*range(0, len(lessons), len(lessons) // MOST_POINTS + 1), len(lessons)]
-        history = np.array([states[index].weights for index in at])
-        return TeachingBelief(now.weights, counts.sum(-1), counts[:, 1], coming.weights, at, history)
+        return TeachingBelief(
+            weights=now.appraisal.weights,
+            tries=counts.sum(-1),
+            successes=counts[:, 1],
+            coming=coming.chances(),
+            history_at=at,
+            history=np.array([points[index].appraisal.weights for index in at]),
+            scores=coming.scores,
+            uncertainty=self._bandit.uncertainty(now.memory),
+        )
 
-    def _states(self, lessons: NDArray[np.int_]) -> list[mrl.Mrl]:
-        known, states = self._path
+    def _points(self, lessons: NDArray[np.int_]) -> list[_Point]:
+        known, points = self._path
         both = min(len(known), len(lessons))
         shared = next(iter(np.flatnonzero(known[:both] != lessons[:both])), both)
         if shared < len(lessons):
-            states = states[: shared + 1]
+            points = points[: shared + 1]
             for lesson in lessons[shared:]:
-                states.append(mrl.update(states[-1], lesson // 2, lesson % 2, self._settings))
-            self._path = (lessons, states)
-        return states
+                points.append(points[-1].after(lesson // 2, lesson % 2))
+            self._path = (lessons, points)
+        return points

@@ -65,6 +65,7 @@ class ChaseLearning(Settings, frozen=True, kw_only=True):
     gamma: Annotated[float, Meta(ge=0, le=0.999)] = 0.7
     exploration: Annotated[float, Meta(ge=0)] = 0.5
     sweeps: Annotated[int, Meta(ge=1, le=5000)] = 300
+    optimism: Annotated[float, Meta(ge=0, le=100)] = 1.0
 
 
 class TrackLimits(Settings, frozen=True, kw_only=True):

@@ -7,11 +7,12 @@ from typing import Any, ClassVar
 import numpy as np
 
 from console import events as ev
-from console.draws import uniform
+from console.draws import Floats, uniform
 from console.header import Lesson
 from console.intents import Intent
-from console.learners.chase import ESTIMATORS, ChaseBelief, best, epsilon_greedy, exploration_rate, learn
+from console.learners.chase import NOTES, TITLES, ChaseBelief, best, choose, learn
 from console.learners.mdp import Mdp
+from console.learners.uncertainty import LEVEL
 from console.protocols.chase import UNSEEN, ChaseProtocol
 from console.session import BY_SEQ
 from console.tasks.chase.fold import ChaseFold
@@ -25,7 +26,8 @@ OUTCOMES = {"goal": "goal reached", "track end": "end of the track", "unfinished
 
 class ChaseTask(Task[ChaseProtocol, Chase, Counts, ChaseBelief]):
     protocol_type = ChaseProtocol
-    learners: ClassVar[Mapping[str, str]] = {name: estimator.title for name, estimator in ESTIMATORS.items()}
+    learners: ClassVar[Mapping[str, str]] = TITLES
+    learner_notes: ClassVar[Mapping[str, str]] = NOTES
 
     def __init__(self, protocol: ChaseProtocol, seed: int) -> None:
         super().__init__(protocol, seed)
@@ -37,6 +39,8 @@ class ChaseTask(Task[ChaseProtocol, Chase, Counts, ChaseBelief]):
         self.response_names = {response.id: response.name for response in protocol.responses}
         self.code_names = {**self.response_names, UNSEEN: "Can’t see", **self.observations}
         self.state_titles = [f"{a.name}, {r.name.lower()}" for a, r in protocol.states().values()]
+        self.has_intervals = protocol.learner.name == "bayes"
+        self._converted: tuple[Counts, Floats] = (((),) * self.mdp.shape[0], np.zeros(self.mdp.shape))
 
     def initial(self, evidence: Counts) -> Chase:
         return Chase(evidence)
@@ -85,21 +89,31 @@ class ChaseTask(Task[ChaseProtocol, Chase, Counts, ChaseBelief]):
         return counts
 
     def learn(self, evidence: Counts) -> ChaseBelief:
-        return learn(np.array(evidence, float).reshape(self.mdp.shape), self.mdp, self.protocol.learner, self.seed)
+        return learn(self._as_array(evidence), self.mdp, self.protocol.learner, self.seed)
+
+    def _as_array(self, evidence: Counts) -> Floats:
+        """A step changes one state's row, and converting them all would take longer than the solve."""
+        known, counts = self._converted
+        counts = counts.copy()
+        for state, (old, new) in enumerate(zip(known, evidence, strict=True)):
+            if new is not old:
+                counts[state].flat = new
+        self._converted = (evidence, counts)
+        return counts
 
     def propose(self, session: ChaseSession, t: float, belief: ChaseBelief) -> ev.Proposed:
         chase = session.task
         state, _ = self.folding.next_state(session)
         available = np.array([not self.rules.blocked(chase, action, t) for action in self.actions])
-        epsilon = exploration_rate(belief.counts[state], self.protocol.learner.exploration)
         step = chase.next_step
         draws = uniform(2, self.seed, "action", step)
-        action, explores = epsilon_greedy(belief.q[state], available, epsilon, draws)
+        action, explores, epsilon = choose(belief, state, available, self.protocol.learner.exploration, draws)
+        top = best(belief.q[state], available)
         return ev.Proposed(
             t=t,
             step=step,
             action=self.protocol.actions[int(action)].id,
-            basis="explore" if explores else "tie" if best(belief.q[state], available).sum() > 1 else "best",
+            basis="explore" if explores else "optimistic" if not top[action] else "tie" if top.sum() > 1 else "best",
             state=self.mdp.names[state],
             epsilon=round(float(epsilon), 6),
             values=tuple(belief.q.round(4).ravel().tolist()),
@@ -143,25 +157,26 @@ class ChaseTask(Task[ChaseProtocol, Chase, Counts, ChaseBelief]):
         return event.type
 
     def model(self, belief: ChaseBelief) -> dict[str, Any]:
-        mdp = self.mdp
-        return {
-            "p": {
-                state: {
-                    action: dict(zip(mdp.responses, belief.chances[s, a].tolist(), strict=True))
-                    for action, a in mdp.actions.items()
-                }
-                for state, s in mdp.states.items()
-            },
-            "q": {state: dict(zip(mdp.actions, belief.q[s].tolist(), strict=True)) for state, s in mdp.states.items()},
+        cells = (self.mdp.states, self.mdp.actions)
+        model = {
+            "p": _named(belief.chances.tolist(), *cells, self.mdp.responses),
+            "q": _named(belief.q.tolist(), *cells),
         }
+        if sure := belief.uncertainty:
+            model["p_interval"] = _named(sure.chances.pairs(), *cells, self.mdp.responses)
+            model["q_interval"] = _named(sure.q.pairs(), *cells)
+            model["chance_best"] = _named(sure.best.tolist(), *cells)
+        return model
 
     def model_table(self, belief: ChaseBelief) -> list[list[str]]:
         table = [["State", "Action", "Steps", *(f"P({response})" for response in self.mdp.responses), "Q", "Best"]]
-        top = best(belief.q)
+        top, sure = best(belief.q), belief.uncertainty
+        table[0] += [f"Q, {LEVEL:.0%} interval", "Chance best"] if sure else []
         for state, s in self.mdp.states.items():
             for action, a in self.mdp.actions.items():
                 numbers = (f"{number:.4f}" for number in (*belief.chances[s, a], belief.q[s, a]))
                 table.append([state, action, f"{belief.counts[s, a].sum():.0f}", *numbers, "best" if top[s, a] else ""])
+                table[-1] += [sure.q.words((s, a)), f"{sure.best[s, a]:.2f}"] if sure else []
         return table
 
     def states(self) -> list[str]:
@@ -169,3 +184,10 @@ class ChaseTask(Task[ChaseProtocol, Chase, Counts, ChaseBelief]):
 
     def state_after(self, action: str, response: str) -> str:
         return self.mdp.names[self.mdp.arrival(action, response)]
+
+
+def _named(values: Any, *axes: Iterable[str]) -> Any:
+    """Nested lists as nested dicts."""
+    if not axes:
+        return values
+    return {name: _named(inner, *axes[1:]) for name, inner in zip(axes[0], values, strict=True)}

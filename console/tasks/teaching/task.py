@@ -10,7 +10,9 @@ from console import events as ev
 from console.draws import pick, uniform
 from console.header import Lesson
 from console.intents import Intent
-from console.learners.teaching import LEARNERS, Outcomes, TeachingBelief, TeachingLearner
+from console.learners.bandits import NOTES, TITLES
+from console.learners.teaching import Outcomes, TeachingBelief, TeachingLearner
+from console.learners.uncertainty import LEVEL
 from console.protocols.teaching import CORRECT, MISTAKE, TeachingProtocol
 from console.series import Series
 from console.session import index_of
@@ -23,7 +25,8 @@ from hardware.commands import Command, Stand
 
 class TeachingTask(Task[TeachingProtocol, Teaching, Outcomes, TeachingBelief]):
     protocol_type = TeachingProtocol
-    learners: ClassVar[Mapping[str, str]] = LEARNERS
+    learners: ClassVar[Mapping[str, str]] = TITLES
+    learner_notes: ClassVar[Mapping[str, str]] = NOTES
 
     def __init__(self, protocol: TeachingProtocol, seed: int) -> None:
         super().__init__(protocol, seed)
@@ -80,7 +83,7 @@ class TeachingTask(Task[TeachingProtocol, Teaching, Outcomes, TeachingBelief]):
             t=t,
             step=number,
             action=self.protocol.reinforcers[drawn].id,
-            basis="uniform" if random else "weighted",
+            basis="uniform" if random else "weighted" if belief.scores is None else "optimistic",
             values=tuple(chances.round(5).tolist()),
         )
 
@@ -136,15 +139,19 @@ class TeachingTask(Task[TeachingProtocol, Teaching, Outcomes, TeachingBelief]):
     def model(self, belief: TeachingBelief) -> dict[str, Any]:
         ids = list(self.action_names)
         preferred = [ids[number] for number in belief.preferred]
-        return {
+        model: dict[str, Any] = {
             "weights": dict(zip(ids, belief.weights.tolist(), strict=True)),
             "preferred": preferred[0] if len(preferred) == 1 else None,
             "tied": preferred if len(preferred) > 1 else [],
         }
+        if sure := belief.uncertainty:
+            model["weights_interval"] = dict(zip(ids, sure.weights.pairs(), strict=True))
+            model["chance_best"] = dict(zip(ids, sure.best.tolist(), strict=True))
+        return model
 
     def model_table(self, belief: TeachingBelief) -> list[list[str]]:
         mark = "preferred" if len(belief.preferred) == 1 else "tied"
-        return [["Reinforcer", "Weight", "Tries", "Successes", "Inferred"]] + [
+        table = [["Reinforcer", "Weight", "Tries", "Successes", "Inferred"]] + [
             [
                 name,
                 f"{belief.weights[n]:.5f}",
@@ -154,6 +161,11 @@ class TeachingTask(Task[TeachingProtocol, Teaching, Outcomes, TeachingBelief]):
             ]
             for n, name in enumerate(self.action_names)
         ]
+        if sure := belief.uncertainty:
+            table[0] += [f"Weight, {LEVEL:.0%} interval", "Chance best"]
+            for n, row in enumerate(table[1:]):
+                row += [sure.weights.words(n), f"{sure.best[n]:.2f}"]
+        return table
 
     def states(self) -> list[str]:
         return []
