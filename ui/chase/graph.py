@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 
 from console.learners.chase import ChaseBelief, best
+from console.learners.uncertainty import percent
 from console.tasks.chase.task import ChaseTask
 from ui.widgets import arrows
 from ui.widgets.canvas import Canvas
@@ -58,7 +59,7 @@ class Graph(Canvas[GraphView]):
         return [Edge(chances[s, a, r], s, r * actions + a, a, top[s, a]) for s, a, r in places], int(shown.sum())
 
     def draw(self, ink: Ink, value: GraphView, width: float, height: float) -> None:
-        self._place(width, height - FOOT)
+        self._place(width, height - FOOT * (2 if value.belief.uncertainty else 1))
         edges, total = self.edges(value)
         middle = sum(self._nodes) / len(self._nodes)
         curves = [self._curve(edge, middle, apart=value.view != "current") for edge in edges]
@@ -74,6 +75,10 @@ class Graph(Canvas[GraphView]):
         legend = "Colour: robot action · width and label: chance of that outcome"
         if total > len(edges):
             legend = f"The {len(edges)} likeliest of {total} edges · colour: robot action · width: chance"
+        if sure := value.belief.uncertainty:
+            chances, names = sure.best[_focus(value)], list(self._task.action_names.values())
+            likeliest = (f"{names[a]} {percent(chances[a])}" for a in np.argsort(-chances, kind="stable")[:3])
+            ink.text((0, height - 2 * FOOT, width, FOOT), f"Chance best here: {' · '.join(likeliest)}", align=RIGHT)
         ink.text((0, height - FOOT, width, FOOT), legend, "muted", 11, align=RIGHT)
 
     def click(self, x: float, y: float) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 from console import events as ev
 from console.draws import Floats
 from console.learners.chase import ChaseBelief
+from console.learners.uncertainty import LEVEL
 from console.series import Series
 from console.tasks.chase.task import ChaseTask
 from ui.chase.graph import VIEWS, Graph, GraphView
@@ -43,7 +44,8 @@ class ModelPanels(QObject):
         self._many = len(responses) > MOST_TABS  # then one tab steps through the responses
         self._response = 0
         self.views = Tabs(VIEWS, "PgUp")
-        self.numbers = Tabs({"q": "Q", **({"0": chances["0"]} if self._many else chances)}, "PgDown")
+        values = {"q": "Q", **({"best": "Best"} if task.has_intervals else {})}
+        self.numbers = Tabs({**values, **({"0": chances["0"]} if self._many else chances)}, "PgDown")
         self._caption = Caption(right=True)
         self.graph_panel = Panel("Model of this child", (self.graph, 1), corner=self.views)
         self.table_panel = Panel("Q-values", (scrolling(self.table), 1), self._caption, corner=self.numbers, gap=2)
@@ -64,10 +66,10 @@ class ModelPanels(QObject):
 
     def _choose_numbers(self, tab: str) -> None:
         responses = self._task.protocol.responses
-        if tab != "q" and self._many:
+        if tab.isdecimal() and self._many:
             self._response = (self._response + (tab == self._tab)) % len(responses)
             self.numbers.buttons[tab].rename(f"P({responses[self._response].id}), click for next")
-        elif tab != "q":
+        elif tab.isdecimal():
             self._response = int(tab)
         self._tab = tab
         self._refresh()
@@ -76,18 +78,22 @@ class ModelPanels(QObject):
         if self._shown is None:
             return
         belief, state, known, proposals = self._shown
-        response = None if self._tab == "q" else self._response
+        response = self._response if self._tab.isdecimal() else None
         focus = state if self.inspected is None else self.inspected
         title = self._task.state_titles[focus]
         self.graph.present(GraphView(belief, state, known, self.inspected, self.views.current))
-        self.table.present(TableView(belief, state, self.inspected, response))
+        self.table.present(TableView(belief, state, self.inspected, response, self._tab == "best"))
         self.history.show_curves((len(proposals), focus, belief), partial(_q_history, proposals, focus, belief))
         self.graph_panel.title.say("MODEL OF THIS CHILD" if self.inspected is None else f"INSPECTING {title.upper()}")
         self.history_panel.title.say(f"Q BY STEP, IN {title.upper()}")
-        if response is None:
+        key = f"{LEVEL:.0%} interval below · steps at right" if belief.uncertainty else "small figure: steps observed"
+        if self._tab == "best":
+            self.table_panel.title.say("CHANCE BEST")
+            self._caption.present("Chance that each action is the best · steps at right")
+        elif response is None:
             self.table_panel.title.say("Q-VALUES")
-            self._caption.present("Best outlined · small figure: steps observed")
+            self._caption.present(f"Best outlined · {key}")
         else:
             self.table_panel.title.say("TRANSITIONS")
             name = self._task.protocol.responses[response].name.lower()
-            self._caption.present(f"Chance of {name} · small figure: steps observed")
+            self._caption.present(f"Chance of {name} · {key}")

@@ -27,9 +27,11 @@ def why(task: ChaseTask, session: ChaseSession, proposal: ev.Proposed, known: bo
         "explore": "a random try",
         "tie": f"drawn among equal Q, {value:.2f}",
         "best": f"best {'' if value >= max(values) else 'available '}Q here, {value:.2f}",
+        "optimistic": f"worth a try, though its Q, {value:.2f}, is not the highest",
     }
+    rate = f" (ε = {proposal.epsilon:.2f})" if proposal.epsilon else ""
     unseen = "" if known else " Child unknown, so taken as last seen."
-    return f"{reasons[proposal.basis]} (ε = {proposal.epsilon:.2f}).{unseen}"
+    return f"{reasons[proposal.basis]}{rate}.{unseen}"
 
 
 def doing(task: ChaseTask, session: ChaseSession) -> Doing:

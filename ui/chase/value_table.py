@@ -1,17 +1,20 @@
-"""Q-values with their counts, or transition probabilities, for every state and action."""
+"""Q-values, transition probabilities or the chance of being best, for every state and action."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QWheelEvent
 
 from console.learners.chase import ChaseBelief, best
+from console.learners.uncertainty import percent
 from console.tasks.chase.task import ChaseTask
 from ui.widgets.canvas import Canvas
 from ui.widgets.ink import CENTRE, RIGHT, Box, Ink, text_width
 
 HEAD = 20
 LEAST_ROW = 24
+INTERVAL_ROW = 32
 
 
 class TableView(NamedTuple):
@@ -19,6 +22,15 @@ class TableView(NamedTuple):
     current: int
     inspected: int | None
     response: int | None  # whose chance to show; None for Q-values
+    chance_best: bool = False  # in place of the Q-values
+
+
+class Cell(NamedTuple):
+    words: str
+    interval: str
+    steps: int
+    shade: float
+    greedy: bool
 
 
 class ValueTable(Canvas[TableView]):
@@ -33,7 +45,7 @@ class ValueTable(Canvas[TableView]):
         self._task = task
         self._first = 0
         self._followed: int | None = None
-        self._row = float(LEAST_ROW)
+        self._row = self._least_row = float(INTERVAL_ROW if task.has_intervals else LEAST_ROW)
 
     def draw(self, ink: Ink, value: TableView, width: float, height: float) -> None:
         states, actions, _ = self._task.mdp.shape
@@ -51,20 +63,15 @@ class ValueTable(Canvas[TableView]):
             cell -= 5 / actions
         for a, action in enumerate(self._task.protocol.actions):
             ink.text((gutter + a * cell, 0, cell, HEAD - 2), action.name, a, 12 if cell > 60 else 10, True, CENTRE)
-        q, top = value.belief.q, best(value.belief.q)
-        counts = value.belief.counts.sum(-1)
-        shown = q if value.response is None else value.belief.chances[..., value.response]
-        shades = (q - q.min()) / (q.max() - q.min() or 1) if value.response is None else shown
         for place, s in enumerate(range(self._first, self._first + rows)):
             y = HEAD + place * self._row
             tone = "accent" if s == value.inspected else "text" if s == value.current else "muted"
             ink.text((0, y, gutter - 4, self._row - 3), titles[s], tone, 12, tone != "muted")
-            for a in range(actions):
-                box = (gutter + a * cell + 1, y + 1, cell - 4, self._row - 4)
-                _draw_cell(ink, box, shown[s, a], int(counts[s, a]), shades[s, a], value.response is None and top[s, a])
+            for a, contents in enumerate(_cells(value, s)):
+                _draw_cell(ink, (gutter + a * cell + 1, y + 1, cell - 4, self._row - 4), contents)
 
     def _scroll(self, value: TableView, states: int, height: float) -> int:
-        rows = max(1, min(states, int((height - HEAD) // LEAST_ROW)))
+        rows = max(1, min(states, int((height - HEAD) // self._least_row)))
         self._row = min(44.0, (height - HEAD) / rows)
         focus = value.current if value.inspected is None else value.inspected
         if focus != self._followed and not self._first <= focus < self._first + rows:
@@ -81,16 +88,34 @@ class ValueTable(Canvas[TableView]):
         self.update()
 
 
-def _draw_cell(ink: Ink, box: Box, number: float, count: int, shade: float, greedy: bool) -> None:
+def _figure(number: float, digits: int = 2) -> str:
+    return f"{number:.{max(digits - (abs(number) >= 10) - (abs(number) >= 100), 0)}f}".replace("-", "−")
+
+
+def _cells(value: TableView, state: int) -> Iterator[Cell]:
+    belief, sure = value.belief, value.belief.uncertainty
+    lowest, span = belief.q.min(), belief.q.max() - belief.q.min() or 1
+    for action, greedy in enumerate(best(belief.q[state]).tolist()):
+        at = (state, action)
+        count = int(belief.counts[at].sum())
+        if value.response is not None:
+            to = (*at, value.response)
+            interval = f"{sure.chances.low[to]:.2f}–{sure.chances.high[to]:.2f}" if sure else ""
+            yield Cell(_figure(belief.chances[to]), interval, count, belief.chances[to], False)
+        elif sure and value.chance_best:
+            yield Cell(percent(sure.best[at]), "", count, sure.best[at], greedy)
+        else:
+            interval = f"{_figure(sure.q.low[at], 1)} to {_figure(sure.q.high[at], 1)}" if sure else ""
+            yield Cell(_figure(belief.q[at]), interval, count, (belief.q[at] - lowest) / span, greedy)
+
+
+def _draw_cell(ink: Ink, box: Box, cell: Cell) -> None:
     x, y, width, height = box
-    ink.box(box, "good", 0.06 + 0.44 * shade, 5, "text" if greedy else None, 1.5)
+    ink.box(box, "good", 0.06 + 0.44 * cell.shade, 5, "text" if cell.greedy else None, 1.5)
     size, pad = (14, 6) if width > 70 else (12, 4) if width > 54 else (10, 3)
-    words = f"{number:.{2 if abs(number) < 10 else 1 if abs(number) < 100 else 0}f}".replace("-", "−")
-    ink.text((x + pad, y, width - pad, height), words, "text", size, bool(greedy))
-    ink.text(
-        (x, y + 1, width - pad, height),
-        str(count),
-        "text" if count else "muted",
-        size - 4 if size > 12 else 9,
-        align=RIGHT,
-    )
+    if cell.interval:
+        height = height / 2 + 3
+        ink.text((x + pad, y + height - 3, width - pad, 13), cell.interval, "text", 10 if width > 54 else 8)
+    ink.text((x + pad, y, width - pad, height), cell.words, "text", size, cell.greedy)
+    tone = "text" if cell.steps else "muted"
+    ink.text((x, y + 1, width - pad, height), str(cell.steps), tone, size - 4 if size > 12 else 9, align=RIGHT)

@@ -12,7 +12,7 @@ def doing(task: TeachingTask, session: TeachingSession) -> Doing:
         return Doing("Not started" if session.started is None else "Stopped", "muted", "")
     match session.task.playing[-1:]:
         case (ev.Reinforced() as event,):
-            chooser = "Your choice." if event.chosen_by == "wizard" else "The learner’s draw."
+            chooser = "Your choice." if event.chosen_by == "wizard" else "The learner’s choice."
             return Doing(
                 task.action_names[event.action], task.folding.numbers[event.action], f"{chooser} {event.words}"
             )
@@ -40,6 +40,9 @@ def coming(task: TeachingTask, session: TeachingSession) -> Doing:
         assert proposal
         allowing = " as it will be after a mistake" if teaching.outcomes.awaited is not None else ""
         why = f"Drawn by its weight{allowing}, {proposal.values[number]:.2f}."
+        if proposal.basis == "optimistic":
+            why = "The most promising" if proposal.values[number] == 1 else "Drawn among the most promising"
+            why += ", allowing for that mistake." if allowing else "."
     return Doing(task.action_names[action] + ("?" if teaching.due else ""), number, why)
 
 
