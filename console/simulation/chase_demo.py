@@ -3,11 +3,10 @@
 from console import intents
 from console.draws import uniform
 from console.simulation.demo import Demo
+from console.simulation.populations import PAPER_CHILD
 from console.tasks.chase.state import ChaseSession
 from console.tasks.chase.task import ChaseTask
 
-# Equation 6: the chance of progress, by the child's state and the robot's action.
-PAPER_CHILD = {"N": {"f": 0.4, "s": 0.1, "b": 0.2}, "G": {"f": 0.9, "s": 0.6, "b": 0.8}}
 START_M = 1.1
 GOAL_M = -1.5
 CRAWL_M_S = 0.11

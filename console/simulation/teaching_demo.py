@@ -4,10 +4,11 @@ from console import intents
 from console.draws import uniform
 from console.protocols.teaching import CORRECT, MISTAKE
 from console.simulation.demo import Demo
+from console.simulation.populations import AFTER_FAVOURITE, AFTER_OTHERS
 from console.tasks.teaching.state import TeachingSession
 from console.tasks.teaching.task import TeachingTask
 
-AFTER_FAVOURITE, AFTER_OTHERS, IN_TESTS = 0.8, 0.4, 0.75
+IN_TESTS = 0.75
 THINK_S = 1.0
 
 

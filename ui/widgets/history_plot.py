@@ -11,22 +11,16 @@ from ui import theme
 from ui.widgets.turns import in_turn
 
 
-class HistoryPlot(pg.PlotWidget):  # type: ignore[misc]
-    """Each curve ends in its action's short name, so colour is never the only clue."""
+class QuietPlot(pg.PlotWidget):  # type: ignore[misc]
+    """A plot in the theme's colours, which takes neither the mouse nor the keyboard."""
 
-    def __init__(self, name: str, labels: Sequence[str]) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__(enableMenu=False)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.disableAutoRange()
-        self._curves = [pg.PlotCurveItem(antialias=True, skipFiniteCheck=True) for _ in labels]
-        self._labels = [pg.TextItem(label, anchor=(0, 0.5)) for label in labels]
-        for item in (*self._curves, *self._labels):
-            self.addItem(item)
-        self._shown: object = None
-        self.restyle()
 
     def sizeHint(self) -> QSize:
         return QSize(theme.px(200), theme.px(80))
@@ -42,6 +36,22 @@ class HistoryPlot(pg.PlotWidget):  # type: ignore[misc]
             axis.setTextPen(theme.colour("muted"))
             axis.setStyle(tickFont=theme.font(theme.px(10)), maxTickLevel=0, tickLength=0)
         self.getAxis("left").setWidth(theme.px(32))
+
+
+class HistoryPlot(QuietPlot):
+    """Each curve ends in its action's short name, so colour is never the only clue."""
+
+    def __init__(self, name: str, labels: Sequence[str]) -> None:
+        super().__init__(name)
+        self._curves = [pg.PlotCurveItem(antialias=True, skipFiniteCheck=True) for _ in labels]
+        self._labels = [pg.TextItem(label, anchor=(0, 0.5)) for label in labels]
+        for item in (*self._curves, *self._labels):
+            self.addItem(item)
+        self._shown: object = None
+        self.restyle()
+
+    def restyle(self) -> None:
+        super().restyle()
         for number, (curve, label) in enumerate(zip(self._curves, self._labels, strict=True)):
             curve.setPen(pg.mkPen(theme.colour(number), width=1.6 * theme.scale))
             curve.setSegmentedLineMode("on")  # far quicker than one path when the pen is wider than a pixel
