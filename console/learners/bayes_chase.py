@@ -9,7 +9,7 @@ from console.learners.planners import backup, policy_iteration
 from console.learners.uncertainty import Interval, chance_best, interval
 from console.protocols.chase import ChaseLearning
 
-BONUS, GROWTH, FAMILIARITY = 0.75, 0.08, 0.1
+BONUS, GROWTH, FAMILIARITY = 0.72, 0.1, 0.09
 SAMPLED_CHANCES = 400_000
 FEWEST_SAMPLES, MOST_SAMPLES = 19, 399
 
@@ -29,7 +29,7 @@ def bonus(counts: Floats, chances: Floats, doubt: Floats, arriving: Floats, sett
     visits = np.einsum("...sar->...s", counts)[..., None]
     usual = visits.mean(-2, keepdims=True)
     boldness = np.maximum(BONUS + GROWTH * np.log1p(usual / 8) + FAMILIARITY * np.log((visits + 1) / (usual + 1)), 0)
-    worth: Floats = settings.optimism * boldness * stake * np.sqrt(doubt) * (4 * doubt) ** 0.28
+    worth: Floats = settings.optimism * boldness * stake * (4 * doubt) ** 0.75 / 2
     return worth
 
 

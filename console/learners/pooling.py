@@ -28,13 +28,14 @@ class Account(NamedTuple):
     odds: float
 
 
+# A child who carries on as they are; one with strong likes; one who minds repetition; one with no pattern.
 ACCOUNTS = (
-    Account(overall=0.045, state=0.1, action=0.16, pair=0.016, repeat=0.01, cell=0.045, trust=0.5, odds=1.0),
-    Account(overall=0.08, state=0.14, action=0.42, pair=0.08, repeat=0.01, cell=0.065, trust=0.2, odds=0.5),
-    Account(overall=0.014, state=0.004, action=0.006, pair=0.006, repeat=0.02, cell=0.44, trust=0.0, odds=1.9),
-    Account(overall=0.1, state=0.05, action=0.08, pair=0.04, repeat=0.25, cell=0.015, trust=0.3, odds=0.5),
+    Account(overall=0.03, state=0.08, action=0.13, pair=0.025, repeat=0.005, cell=0.025, trust=0.45, odds=1.0),
+    Account(overall=0.065, state=0.09, action=0.36, pair=0.06, repeat=0.005, cell=0.03, trust=0.13, odds=0.9),
+    Account(overall=0.04, state=0.045, action=0.08, pair=0.04, repeat=0.3, cell=0.025, trust=0.25, odds=0.35),
+    Account(overall=0.01, state=0.005, action=0.007, pair=0.005, repeat=0.012, cell=0.68, trust=0.0, odds=3.0),
 )
-FLOOR = 0.6  # steps, spread over a cell's responses, that keep any from being ruled out
+FLOOR = 1.0  # steps, spread over a cell's responses, that keep any from being ruled out
 _CELL, _TRUST, _ODDS = np.array([(account.cell, account.trust, account.odds) for account in ACCOUNTS]).T
 
 

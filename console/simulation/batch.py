@@ -43,7 +43,7 @@ def play(job: Job, on_step: Callable[[], None] = lambda: None) -> Record:
     runs, actions = np.arange(len(job.runs)), shape_of(job.protocol)[1]
     player, stages = make_player(job.protocol, job.seed, len(runs)), job.truth()
     draws = job.luck.uniform("steps", job.steps, 3)
-    record = Record._make(np.zeros((len(runs), job.steps), kind) for kind in (*[np.int16] * 4, float, bool, bool))
+    columns = [np.zeros((len(runs), job.steps), kind) for kind in ("i2", "i2", "i2", "i2", "f8", "?", "?")]
     for step in range(job.steps):
         if step in stages:
             truth, worth = stages[step], player.worth(stages[step])
@@ -57,10 +57,10 @@ def play(job: Job, on_step: Callable[[], None] = lambda: None) -> Record:
         correct = decided & (guesses & right).any(-1)
         preferred = np.where(decided[runs, state], guesses[runs, state].argmax(-1), -1)
         found = (state, action, response, preferred, loss[runs, state, action], correct[runs, state], correct.all(-1))
-        for column, values in zip(record, found, strict=True):
+        for column, values in zip(columns, found, strict=True):
             column[:, step] = values
         on_step()
-    return record
+    return Record._make(columns)
 
 
 def counts_in(job: Job, record: Record) -> Floats:

@@ -67,7 +67,7 @@ class ValueTable(Canvas[TableView]):
             y = HEAD + place * self._row
             tone = "accent" if s == value.inspected else "text" if s == value.current else "muted"
             ink.text((0, y, gutter - 4, self._row - 3), titles[s], tone, 12, tone != "muted")
-            for a, contents in enumerate(_cells(value, s)):
+            for a, contents in enumerate(cells(value, s)):
                 _draw_cell(ink, (gutter + a * cell + 1, y + 1, cell - 4, self._row - 4), contents)
 
     def _scroll(self, value: TableView, states: int, height: float) -> int:
@@ -92,7 +92,7 @@ def _figure(number: float, digits: int = 2) -> str:
     return f"{number:.{max(digits - (abs(number) >= 10) - (abs(number) >= 100), 0)}f}".replace("-", "−")
 
 
-def _cells(value: TableView, state: int) -> Iterator[Cell]:
+def cells(value: TableView, state: int) -> Iterator[Cell]:
     belief, sure = value.belief, value.belief.uncertainty
     lowest, span = belief.q.min(), belief.q.max() - belief.q.min() or 1
     for action, greedy in enumerate(best(belief.q[state]).tolist()):

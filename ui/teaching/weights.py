@@ -28,7 +28,7 @@ class Weights(Canvas[TeachingBelief]):
             ink.text((figures + 50, 0, 44, HEAD), "is best", "muted", 11, align=RIGHT)
         for number, name in enumerate(self._names):
             y, best = HEAD + number * tall, number in preferred
-            middle = y + tall / 2
+            middle = y + tall / 2 - (5 if sure and tall > 32 else 0)
             if best:
                 ink.box((1, y + 1, width - 2, tall - 2), None, outline="text", width=1.5)
             ink.text((8, y, 80, tall), name, number, 13 if tall > 22 else 11, True)
@@ -41,6 +41,6 @@ class Weights(Canvas[TeachingBelief]):
                 ink.line(low, middle, high, middle, "text", 1.5)
                 for end in (low, high):
                     ink.line(end, middle - 6, end, middle + 6, "text", 1.5)
-                if tall > 38:
+                if tall > 32:
                     ink.text((92, middle + 7, span, 13), sure.weights.words(number), "muted", 10)
                 ink.text((figures + 50, y, 44, tall), percent(sure.best[number]), "text", 12, best, RIGHT)

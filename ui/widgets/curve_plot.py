@@ -47,4 +47,4 @@ class CurvePlot(QuietPlot):
             label.setPos(at[-1] + 1, curve.mean[-1])
             self.addItem(label)
         top = max(np.fmax(curve.high, curve.mean).max() for curve in curves.values()) or 1
-        self.setRange(xRange=(0, (at[-1] + 1) * 1.2), yRange=(0, top * 1.15), padding=0)
+        self.setRange(xRange=(0, (at[-1] + 1) * 1.26), yRange=(0, top * 1.15), padding=0)
