@@ -11,7 +11,7 @@ from console.protocols.chase import ChaseLearning
 
 BONUS, GROWTH, FAMILIARITY = 0.72, 0.1, 0.09
 SAMPLED_CHANCES = 400_000
-FEWEST_SAMPLES, MOST_SAMPLES = 19, 399
+FEWEST_SAMPLES, MOST_SAMPLES = 19, 299
 
 
 class ChaseUncertainty(Struct, frozen=True, eq=False):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from console.draws import Floats, pick
 
 MANY_STATES = 100
-HEAD_START = 8
+MOST_SWEEPS = 30
 
 
 def backup(chances: Floats, arriving: Floats) -> Floats:
@@ -35,12 +35,28 @@ def _evaluate(chances: Floats, rewards: Floats, gamma: float, policy: NDArray[np
     return np.asarray(np.linalg.solve(moves, earned[..., None])[..., 0], float)
 
 
+def _sweep(chances: Floats, rewards: Floats, gamma: float) -> tuple[Floats, bool]:
+    """Value iteration, and whether it reached the exact values. With many states, all of it costs less than a solve.
+
+    Once a sweep raises every state by the same amount, so will the rest, in a geometric series (MacQueen's bounds).
+    """
+    states, actions, responses = chances.shape[-3:]
+    by_action, values = chances.swapaxes(-2, -3), np.zeros((*chances.shape[:-3], states))
+    enough = 1e-13 * (1 - gamma) * np.abs(rewards).max()
+    for _ in range(MOST_SWEEPS):
+        arriving = (rewards + gamma * values).reshape(*values.shape[:-1], responses, actions)
+        rise = (by_action @ arriving.swapaxes(-1, -2)[..., None])[..., 0].max(-2) - values
+        values += rise
+        if settled := bool(np.abs(rise - rise[..., :1]).max() <= enough):
+            break
+    return backup(chances, rewards + gamma * (values + gamma / (1 - gamma) * rise[..., :1])), settled
+
+
 def policy_iteration(chances: Floats, rewards: Floats, gamma: float) -> Floats:
     """The exact Q-values, which are what Q-learning converges to."""
-    q = backup(chances, rewards)
-    if len(rewards) > MANY_STATES:  # a sweep then costs far less than a solve, and a few save all solves but the last
-        for _ in range(HEAD_START):
-            q = backup(chances, rewards + gamma * q.max(-1))
+    q, settled = _sweep(chances, rewards, gamma) if len(rewards) > MANY_STATES else (backup(chances, rewards), False)
+    if settled:
+        return q
     policy = q.argmax(-1)
     while True:
         values = _evaluate(chances, rewards, gamma, policy)

@@ -89,9 +89,9 @@ class TeachingLearning(Settings, frozen=True, kw_only=True):
     window: Annotated[int, Meta(ge=1, le=100)] = 5
     floor: Annotated[float, Meta(gt=0, le=1)] = 0.001
     deviations: Annotated[float, Meta(ge=0, le=100)] = 2.0
-    prior_successes: Annotated[float, Meta(ge=0.5, le=1000)] = 3.0
-    prior_failures: Annotated[float, Meta(ge=0.5, le=1000)] = 2.0
-    optimism: Annotated[float, Meta(ge=0, le=100)] = 0.5
+    prior_successes: Annotated[float, Meta(ge=0.5, le=1000)] = 1.3
+    prior_failures: Annotated[float, Meta(ge=0.5, le=1000)] = 1.2
+    optimism: Annotated[float, Meta(ge=0, le=100)] = 1.3
 
 
 class TeachingKeys(Keys, frozen=True, kw_only=True):

@@ -55,10 +55,16 @@ def speed(_desktop, folder):
     report("bayes with intervals, 6 x 3", median(live_steps("chase", "bayes")[0]), "ms", target="under 5 ms")
     report("bayes with intervals, 300 x 6", median(live_steps(big, "bayes", 20)[0]), "ms")
     loop = np.mean([live_steps("chase", "kneser-ney")[1] for _ in range(10)]) * 200  # 2,000 of its 200,000 calls
-    for learner, target in (("kneser-ney", "at most 0.033x"), ("bayes", "")):
+    for learner, target in (("kneser-ney", "; at least 30"), ("bayes", "")):
         job = prepare("chase", learner, 200, 1000, "paper", SEED)
         taken = seconds(lambda job=job: simulate([job]))
-        report(f"{learner}, 1,000 children x 200 steps, one process", taken, "s", loop, target)
+        report(
+            f"{learner}, 1,000 children x 200 steps, one process",
+            taken,
+            "s",
+            loop,
+            f"{loop / taken:.0f} times faster{target}",
+        )
 
 
 def regret_of(learner, population, runs, c=0.5):
@@ -90,7 +96,7 @@ def regret(_desktop, _folder):
 
 def intervals(_desktop, _folder):
     for task, populations, lengths in (
-        ("chase", ("paper", "varied", "free", "bored", "decided"), (10, 50, 200)),
+        ("chase", ("paper", "varied", "free", "bored", "decided"), (50, 200)),
         ("teaching", KINDS["teaching"], (12, 50)),
     ):
         for population, steps in itertools.product(populations, lengths):

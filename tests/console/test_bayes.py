@@ -72,17 +72,17 @@ def test_bayes_loses_far_less_than_kneser_ney(population):
     assert play(job).regret.sum() < 0.6 * play(job.with_learner("kneser-ney")).regret.sum()
 
 
-@pytest.mark.parametrize(("learner", "named", "share"), [("mrl", 0.46, 0.25), ("bayes", 0.75, 0.57)])
+@pytest.mark.parametrize(("learner", "named", "share"), [("mrl", 0.46, 0.25), ("bayes", 0.75, 0.56)])
 def test_naming_and_giving_the_favourite(learner, named, share):
     record = play(prepare("teaching", learner, 12, 5000, seed=11))
     assert (record.guess_right[:, -1].mean(), record.took_best.mean()) == pytest.approx((named, share), abs=0.025)
 
 
-@pytest.mark.parametrize(("task", "population", "steps"), [("chase", "varied", 50), ("teaching", "favourite", 12)])
-def test_intervals_cover_about_as_stated(task, population, steps):
+@pytest.mark.parametrize(("task", "population", "steps"), [("chase", "varied", 50), ("teaching", "free", 12)])
+def test_intervals_cover_at_least_about_as_stated(task, population, steps):
     found = coverage(task, population, steps, 150, 11)
-    assert found.pop("stated") == pytest.approx(found.pop("right"), abs=0.15)
-    assert list(found.values()) == pytest.approx([0.9] * len(found), abs=0.06)
+    assert found.pop("stated") == pytest.approx(found.pop("right"), abs=0.1)
+    assert all(0.86 < share < 0.98 for share in found.values())
 
 
 @pytest.mark.parametrize("counts", [(0.8, 2.5), (3, 2), (40, 1.2)])

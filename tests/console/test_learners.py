@@ -73,6 +73,17 @@ def test_any_size_of_model_is_a_distribution_and_plans_as_the_toolbox_does(actio
         assert policy_iteration(chances, rewards, gamma)[2] == pytest.approx(toolbox_q(chances[2], rewards, gamma))
 
 
+@pytest.mark.parametrize("mixing", [1.0, 0.01])  # sweeps alone settle the first, and the second needs solves too
+def test_a_model_of_many_states_plans_as_the_toolbox_does(mixing):
+    random = np.random.default_rng(1)
+    staying = np.eye(40)[np.arange(120) // 3][:, None]
+    chances, rewards = (
+        mixing * random.dirichlet([1] * 40, (2, 120, 3)) + (1 - mixing) * staying,
+        random.normal(size=120),
+    )
+    assert policy_iteration(chances, rewards, 0.9)[1] == pytest.approx(toolbox_q(chances[1], rewards, 0.9), abs=1e-10)
+
+
 def test_exploration_is_c_over_visits_and_keeps_to_available_actions():
     assert exploration_rate(np.array([[1.0, 0], [0, 2], [1, 0]]), 0.5) == 0.1
     draws = uniform(20_000, 5).reshape(-1, 2)
