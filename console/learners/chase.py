@@ -77,7 +77,7 @@ ESTIMATORS = {
     ),
     "bayes": Estimator(
         "Bayesian",
-        "Loses about half as much as the paper’s learner on simulated children, and shows how sure it is.",
+        "Has about half the paper’s learner’s regret on simulated children, and shows how sure it is.",
         _bayes,
     ),
 }

@@ -9,6 +9,7 @@ from msgspec import Struct
 from console.draws import Floats, normal
 
 LEVEL = 0.9
+MOST_NORMALS = 100_003  # beyond this they are reused; a prime, so that no two samples line up
 
 
 class Interval(Struct, frozen=True, eq=False):
@@ -45,7 +46,7 @@ def percent(chance: float) -> str:
 @lru_cache(maxsize=4)
 def fixed_normals(shape: tuple[int, ...], purpose: str) -> Floats:
     """The same at every step and in every session, so an interval moves only when the evidence does."""
-    return normal(int(np.prod(shape)), 0, "posterior", purpose).reshape(shape)
+    return np.resize(normal(min(int(np.prod(shape)), MOST_NORMALS), 0, "posterior", purpose), shape)
 
 
 def dirichlet(concentration: Floats, normals: Floats) -> Floats:

@@ -67,6 +67,12 @@ class ChaseLearning(Settings, frozen=True, kw_only=True):
     sweeps: Annotated[int, Meta(ge=1, le=5000)] = 300
     optimism: Annotated[float, Meta(ge=0, le=100)] = 1.0
 
+    def in_use(self) -> dict[str, object]:
+        """The constants that the named learner reads."""
+        own = {"kneser-ney": ("discount", "exploration"), "bayes": ("optimism",)}.get(self.name, ("exploration",))
+        sampled = ("sweeps",) if self.planner == "q-learning" else ()
+        return {name: getattr(self, name) for name in ("planner", *sampled, "gamma", *own)}
+
 
 class TrackLimits(Settings, frozen=True, kw_only=True):
     length_m: Metres = 3.0

@@ -93,6 +93,14 @@ class TeachingLearning(Settings, frozen=True, kw_only=True):
     prior_failures: Annotated[float, Meta(ge=0.5, le=1000)] = 1.2
     optimism: Annotated[float, Meta(ge=0, le=100)] = 1.3
 
+    def in_use(self) -> dict[str, object]:
+        """The constants that the named learner reads."""
+        own = {
+            "mrl": ("alpha", "window", "floor", "deviations"),
+            "bayes": ("prior_successes", "prior_failures", "optimism"),
+        }
+        return {name: getattr(self, name) for name in own.get(self.name, ())}
+
 
 class TeachingKeys(Keys, frozen=True, kw_only=True):
     correct: str = "C"

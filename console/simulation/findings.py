@@ -1,6 +1,7 @@
 """A paper's figure beside ours, as a table and as a plot."""
 
 import io
+from functools import cached_property
 
 import numpy as np
 from msgspec import Struct
@@ -31,7 +32,7 @@ class Finding(Struct, frozen=True, eq=False):
         return [self.name, *numbers, verdict]
 
 
-class Sheet(Struct, frozen=True, eq=False):
+class Sheet(Struct, frozen=True, eq=False, dict=True):
     name: str  # of its files
     title: str
     note: str
@@ -40,6 +41,7 @@ class Sheet(Struct, frozen=True, eq=False):
     def table(self) -> list[list[str]]:
         return [HEADINGS, *([panel, *each.cells()] for panel, findings in self.panels.items() for each in findings)]
 
+    @cached_property
     def png(self) -> bytes:
         from matplotlib.figure import Figure  # slow to import, and the tables do without
 

@@ -52,6 +52,11 @@ class Job(Struct, frozen=True, kw_only=True, eq=False):
             return replace(self, at_random=True)
         return replace(self, protocol=adjust(self.protocol, {"learner.name": learner}), at_random=False)
 
+    def beside(self, learner: str) -> list["Job"]:
+        """This job, and the same with another learner, if that is one."""
+        other = self.with_learner(learner) if learner else self
+        return [self] if other.learner == self.learner else [self, other]
+
     def batches(self) -> list["Job"]:
         size = int(np.clip(BATCH_CHANCES // np.prod(shape_of(self.protocol)), 1, BATCH_RUNS))
         people = list((self.table or {}).items())

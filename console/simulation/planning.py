@@ -44,18 +44,7 @@ def outcome(job: Job, record: Record) -> Floats:
     return shares
 
 
-def obstacle(job: Job) -> str:
-    """Why arms cannot be sized from this simulation, or nothing."""
-    if len(job.runs) < 2:
-        return "One participant shows no spread to size a study by. Simulate at least two."
-    if not successes(job.protocol).any():
-        return "No response counts as progress, so the arms have no outcome. Give one `progress = true`."
-    return ""
-
-
-def check(job: Job, effect: float | None, power: float, alpha: float) -> None:
-    if problem := obstacle(job):
-        raise InputError(problem)
+def check(effect: float | None, power: float, alpha: float) -> None:
     for name, value, usual in (("effect", effect, 0.05), ("power", power, 0.8), ("alpha", alpha, 0.05)):
         if value is not None and not 0 < value < 1:
             raise InputError(f"The {name} is {value:g}. Give a share between 0 and 1, such as {usual}.")
@@ -77,6 +66,12 @@ def arms_table(
     jobs: list[Job], records: list[Record], effect: float | None, power: float = 0.8, alpha: float = 0.05
 ) -> list[list[str]]:
     """For two arms. The spread is always the simulated one, and so is the difference unless `effect` is given."""
+    if len(jobs) < 2:
+        return [["There is only one arm. Choose a different learner to compare with."]]
+    if len(jobs[0].runs) < 2:
+        return [["One participant shows no spread to size a study by. Simulate at least two."]]
+    if not successes(jobs[0].protocol).any():
+        return [["No response counts as progress, so the arms have no outcome. Give one `progress = true`."]]
     ours, theirs = map(outcome, jobs, records)
     deviation = np.sqrt((ours.var(ddof=1) + theirs.var(ddof=1)) / 2)
     difference = (ours - theirs).mean()

@@ -25,6 +25,6 @@ def save(sheets: list[Sheet], folder: Path) -> None:
     for sheet in sheets:
         headings, *rows = sheet.table()
         (folder / f"{sheet.name}.csv").write_text(as_csv(headings, rows), encoding="utf-8", newline="")
-        (folder / f"{sheet.name}.png").write_bytes(sheet.png())
+        (folder / f"{sheet.name}.png").write_bytes(sheet.png)
     notes = (f"{sheet.name}: {sheet.title}\n{sheet.note}\n" for sheet in sheets)
     (folder / "notes.txt").write_text("\n".join(notes), encoding="utf-8")

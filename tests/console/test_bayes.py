@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import asdict
 from scipy.stats import beta, multivariate_normal
 
 from console.draws import normal
@@ -89,6 +90,16 @@ def test_intervals_cover_at_least_about_as_stated(task, population, steps):
 def test_sampled_intervals_are_the_beta_distributions(counts):
     found = interval(dirichlet(np.array(counts, float), normal(40_000, 1).reshape(-1, 2)))
     assert (found.low[0], found.high[0]) == pytest.approx(beta(*counts).interval(0.9), abs=0.012)
+
+
+@pytest.mark.parametrize("learner", ["chase kneser-ney", "chase ml", "chase bayes", "teaching mrl", "teaching bayes"])
+def test_a_constant_that_is_not_in_use_changes_nothing(learner):
+    job = prepare(*learner.split(), 12, 20, seed=1)
+    settings = job.protocol.learner
+    idle = set(settings.__struct_fields__) - {"name", *settings.in_use()}
+    others = {f"learner.{name}": type(value)(value * 1.2) for name, value in asdict(settings).items() if name in idle}
+    assert others
+    assert np.array_equal(play(job).action, play(prepare(adjust(job.protocol, others), None, 12, 20, seed=1)).action)
 
 
 def test_a_chase_explores_by_optimism_and_a_fresh_task_recomputes_it():

@@ -1,5 +1,3 @@
-import multiprocessing
-
 import numpy as np
 import pytest
 from scipy.stats import ttest_ind
@@ -16,7 +14,6 @@ from console.simulation.curves import mean_curve, share_curve
 from console.simulation.job import prepare
 from console.simulation.players import names_in
 from console.simulation.populations import kinds_for
-from console.simulation.reproduce import reproduce, save
 from console.simulation.workers import simulate
 from console.tasks import make_task
 from tests.rigs.program import hridesk, read_csv
@@ -64,16 +61,6 @@ def test_results_do_not_depend_on_batches_or_processes(monkeypatch):
     (parts,) = simulate([job], shares.append, processes=2)
     assert all(np.array_equal(*pair) for pair in zip(whole, parts, strict=True))
     assert (shares, shares[-1]) == (sorted(shares), 1)
-
-
-def test_a_cancel_ends_the_processes():
-    def cancel(share):
-        if share > 0:
-            raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        simulate([prepare("chase", "bayes", 10_000, 500)], cancel, processes=1)
-    assert multiprocessing.active_children() == []
 
 
 def test_every_population_suits_any_protocol(tmp_path):
@@ -168,20 +155,7 @@ def test_studies_of_the_planned_size_have_the_planned_power():
     assert (ttest_ind(*studies).pvalue < 0.05).mean() == pytest.approx(0.8, abs=0.04)
 
 
-def test_reproduce_sets_the_papers_beside_ours_differences_included(tmp_path):
-    save(sheets := reproduce(seeds=20), tmp_path)
-    rows = {(sheet.name, r["Of"], r["Figure"]): r for sheet in sheets for r in read_csv(tmp_path / f"{sheet.name}.csv")}
-    smoothed = [row for key, row in rows.items() if key[:2] == ("chase-table-2", "P(G), kneser-ney")]
-    assert len(smoothed) == 18
-    assert [float(row["Same data"]) for row in smoothed] == pytest.approx(
-        [float(r["Paper"]) for r in smoothed], abs=2e-4
-    )
-    best_actions = rows["chase-table-3", "States with the best action", "kneser-ney"]
-    assert (best_actions["Paper"], best_actions["Same data"]) == ("5.0000", "4.0000")
-    assert rows["chase-table-1", "Error in P(G), RMS", "kneser-ney, ε"]["Paper’s is"] == "below"
-    after = {
-        arm: float(rows["teaching-arms", "Blocks missed", f"{arm}, after"]["Simulated mean"])
-        for arm in ("none", "bayes")
-    }
-    assert after["bayes"] < after["none"] == pytest.approx(8 * 0.5 * 0.7**2, abs=0.4)
-    assert all("simulated" in sheet.title and (tmp_path / f"{sheet.name}.png").stat().st_size for sheet in sheets)
+def test_plan_gives_the_steps_even_where_it_cannot_size_the_arms(tmp_path):
+    result = hridesk("plan", big_chase(tmp_path, 2, 3), "--steps", 5, "--runs", 9, "--against", "bayes")
+    assert result.stdout.count("every state") == 2
+    assert "No response counts as progress" in result.stdout

@@ -7,6 +7,7 @@ from tests.rigs.sessions import Operator
 from ui.chase.model import ModelPanels
 from ui.chase.robot_now import why
 from ui.chase.value_table import cells
+from ui.screens.papers import PapersScreen
 from ui.screens.simulate import SimulateScreen
 
 
@@ -58,3 +59,29 @@ def test_the_chase_panels_show_bayes_intervals_and_reasons(window):
     assert next(cells(panels.table.value, 1)).words == f"{sure.best[1, 0]:.0%}"
     hopeful = next(event for event in operator.of("proposal") if event.basis == "optimistic")
     assert why(operator.task, operator.session, hopeful, True).startswith("worth a try")
+
+
+def test_reproduce_sets_the_papers_beside_ours_differences_included(window, qtbot, tmp_path):
+    window.setCentralWidget(screen := PapersScreen(seeds=20))
+    screen.start()
+    qtbot.waitUntil(lambda: bool(screen.sheets), timeout=60_000)
+    screen.sheet.choose("3")
+    assert screen.table.source.rows[0][:2] == ["Blocks missed", "none, before"]
+    screen.save(tmp_path)
+    qtbot.waitUntil(lambda: "Saved" in screen.news.text(), timeout=60_000)
+    sheets = [sheet for sheet, _ in screen.sheets]
+    rows = {(sheet.name, r["Of"], r["Figure"]): r for sheet in sheets for r in read_csv(tmp_path / f"{sheet.name}.csv")}
+    smoothed = [row for key, row in rows.items() if key[:2] == ("chase-table-2", "P(G), kneser-ney")]
+    assert len(smoothed) == 18
+    assert [float(row["Same data"]) for row in smoothed] == pytest.approx(
+        [float(r["Paper"]) for r in smoothed], abs=2e-4
+    )
+    best_actions = rows["chase-table-3", "States with the best action", "kneser-ney"]
+    assert (best_actions["Paper"], best_actions["Same data"]) == ("5.0000", "4.0000")
+    assert rows["chase-table-1", "Error in P(G), RMS", "kneser-ney, ε"]["Paper’s is"] == "below"
+    after = {
+        arm: float(rows["teaching-arms", "Blocks missed", f"{arm}, after"]["Simulated mean"])
+        for arm in ("none", "bayes")
+    }
+    assert after["bayes"] < after["none"] == pytest.approx(8 * 0.5 * 0.7**2, abs=0.4)
+    assert all("simulated" in sheet.title and (tmp_path / f"{sheet.name}.png").stat().st_size for sheet in sheets)

@@ -89,8 +89,8 @@ def plan(
     from ui.terminal import print_table
 
     job = prepare(protocol, learner, steps, runs, population, seed)
-    jobs = [job, job.with_learner(against)]
-    planning.check(job, effect, power, alpha)
+    jobs = job.beside(against)
+    planning.check(effect, power, alpha)
     with _progress() as watch:
         records = workers.simulate(jobs, watch, _workers(processes, 2 * steps * len(job.runs)))
     print_table(f"When the best guess is right, among {curves.describe(job)}", planning.steps_table(jobs, records))

@@ -30,14 +30,14 @@ class Picture(Canvas[QImage]):
 
 def _work(seeds: int, watch: workers.Watch) -> list[tuple[Sheet, QImage]]:
     sheets = reproduce.reproduce(seeds, watch=watch, processes=workers.cores())
-    return [(sheet, QImage.fromData(sheet.png())) for sheet in sheets]
+    return [(sheet, QImage.fromData(sheet.png)) for sheet in sheets]
 
 
 class PapersScreen(Page):
     def __init__(self, seeds: int = reproduce.USUAL_SEEDS) -> None:
         super().__init__()
         self._seeds = seeds
-        self._sheets: list[tuple[Sheet, QImage]] = []
+        self.sheets: list[tuple[Sheet, QImage]] = []
         self.bar = JobBar("Run both papers", self.start, self.background)
         self.sheet, self.view = Tabs(SHEETS), Tabs({"plot": "Plot", "table": "Table"})
         self.picture, self.table, self._views = Picture("Plot"), TextTable("Figures"), QStackedWidget()
@@ -64,7 +64,7 @@ class PapersScreen(Page):
 
     def save(self, folder: Path) -> None:
         self.bar.cancel()
-        saving = partial(reproduce.save, [sheet for sheet, _ in self._sheets], folder)
+        saving = partial(reproduce.save, [sheet for sheet, _ in self.sheets], folder)
         self.background.run(saving, lambda _: self.news.say(f"Saved in {folder}.", "good"))
 
     def _ask_to_save(self) -> None:
@@ -72,13 +72,13 @@ class PapersScreen(Page):
             self.save(folder)
 
     def _show(self, sheets: list[tuple[Sheet, QImage]]) -> None:
-        self._sheets = sheets
+        self.sheets = sheets
         self._save.setEnabled(True)
         self._refresh()
 
     def _refresh(self) -> None:
-        if self._sheets:
-            sheet, image = self._sheets[int(self.sheet.current)]
+        if self.sheets:
+            sheet, image = self.sheets[int(self.sheet.current)]
             headings, *rows = sheet.table()
             self.table.fill(headings, rows)
             self.picture.present(image)

@@ -47,16 +47,15 @@ def _work(choices: Choices, watch: workers.Watch) -> Result:
     first = job.prepare(
         choices.protocol, choices.learner, choices.steps, choices.runs, choices.population, choices.seed
     )
-    jobs = [first, *([first.with_learner(choices.against)] if choices.against not in ("", first.learner) else [])]
+    jobs = first.beside(choices.against)
     records = workers.simulate(jobs, watch, workers.cores())
     found = list(map(curves.curves, jobs, records))
     each = list(map(curves.curve_table, jobs, found))
     figures = [[one.learner, *line] for one, table in zip(jobs, each, strict=True) for line in table[1:]]
-    lacking = planning.obstacle(first) if len(jobs) > 1 else "Choose another learner to compare with, as the other arm."
     tables = {
         "figures": [["Learner", *each[0][0]], *sorted(figures, key=lambda line: -int(line[1]))],
         "steps": planning.steps_table(jobs, records),
-        "arms": [[lacking]] if lacking else planning.arms_table(jobs, records, choices.effect),
+        "arms": planning.arms_table(jobs, records, choices.effect),
     }
     return Result(choices, jobs, records, found, tables)
 
