@@ -17,9 +17,13 @@ class LearnerThread:
     def __init__(self, learn: Callable[[object], object], deliver: Callable[[Answer], None]) -> None:
         self._learn, self._deliver = learn, deliver
         self._questions: SimpleQueue[object] = SimpleQueue()
-        self._thread = Thread(target=self._run, name="learner", daemon=True)
+        self._thread: Thread | None = None
 
     def start(self) -> None:
+        """Starting again leaves a thread that is stuck to itself."""
+        self._questions.put(None)
+        self._questions = SimpleQueue()
+        self._thread = Thread(target=self._run, args=(self._questions,), name="learner", daemon=True)
         self._thread.start()
 
     def ask(self, evidence: object) -> None:
@@ -27,11 +31,12 @@ class LearnerThread:
 
     def close(self) -> None:
         self._questions.put(None)
-        self._thread.join(timeout=1.0)  # a hung learner must not keep the log open
+        if self._thread:
+            self._thread.join(timeout=1.0)  # a hung learner must not keep the log open
 
-    def _run(self) -> None:
-        while (evidence := self._questions.get()) is not None:
-            if self._questions.empty():  # else a newer question has made this one moot
+    def _run(self, questions: SimpleQueue[object]) -> None:
+        while (evidence := questions.get()) is not None:
+            if questions.empty():  # else a newer question has made this one moot
                 try:
                     self._deliver(Answer(evidence, self._learn(evidence)))
                 except Exception as error:

@@ -160,8 +160,9 @@ class Runner:
             return "the robot is not linked"
         if not self.link.arm(stops):
             return "a stop came after it"
-        if self._answer.evidence is not self._asked:  # the learner failed or hung, so it gets another try
+        if self._answer.evidence is not self._asked and self._answer_due is None:  # it failed or hung: another try
             self._asked = None
+            self._learner.start()
         return ""
 
     def _learned(self, answer: Answer) -> None:

@@ -9,11 +9,11 @@ from typer import Option
 
 from console import __version__
 from console.errors import USER_ERRORS, explain
-from ui.commands import data, robots, sessions, studies
+from ui.commands import data, robots, sessions, simulation, studies
 from ui.commands.shared import need_display
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for group in (sessions, data, studies, robots):
+for group in (sessions, data, studies, simulation, robots):
     app.add_typer(group.app)
 
 

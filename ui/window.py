@@ -95,6 +95,16 @@ class Window(QMainWindow):
 
         self._show_page(HistoryScreen(self.study), "History")
 
+    def show_simulate(self) -> None:
+        from ui.screens.simulate import SimulateScreen
+
+        self._show_page(SimulateScreen(), "Simulate and plan")
+
+    def show_papers(self) -> None:
+        from ui.screens.papers import PapersScreen
+
+        self._show_page(PapersScreen(), "Reproduce the papers")
+
     def show_keys(self) -> None:
         from ui.screens.keys import KeysScreen
 

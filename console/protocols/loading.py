@@ -70,7 +70,8 @@ def _build(settings: dict[str, Any]) -> AnyProtocol:
     except msgspec.ValidationError as error:
         raise reword(error, task.protocol_type) from error
     protocol.check()
-    check_known("learner.name", protocol.learner.name, task.learners)
+    if protocol.learner.name not in task.learners:  # listing them all would search for plug-ins at every start
+        check_known("learner.name", protocol.learner.name, task.learners)
     return protocol
 
 

@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-import msgspec
-
 from console.narration import counted
 from console.results.document import Measured
 from console.study.records import Records
@@ -36,10 +34,7 @@ def methods_paragraph(sessions: list[Measured], records: Records) -> str:
 
 
 def _learner(header: Any) -> str:
-    settings = msgspec.to_builtins(header.protocol.learner)
-    name = settings.pop("name")
-    if settings.get("planner") == "exact":
-        del settings["sweeps"]
+    name, settings = header.protocol.learner.name, header.protocol.learner.in_use()
     title = TASKS[header.protocol.task].learners.get(name, name)
     return f"{title} ({', '.join(f'{setting} {value}' for setting, value in settings.items())})"
 

@@ -40,6 +40,7 @@ class StepRow(Struct, frozen=True, kw_only=True):
 class Task(ABC, Generic[P, S, E, B]):
     protocol_type: ClassVar[type[Any]]
     learners: ClassVar[Mapping[str, str]]  # titles by name
+    learner_notes: ClassVar[Mapping[str, str]]  # a line on what each gains
 
     action_names: Mapping[str, str]
     response_names: Mapping[str, str]

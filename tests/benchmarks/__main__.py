@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import commands, live, peer, replay, steps, study
+from tests.benchmarks import commands, learners, live, peer, replay, steps, study
 from tests.benchmarks.measure import machine
 from tests.rigs.desktop import Desktop
 from tests.rigs.program import ROOT
@@ -16,6 +16,9 @@ BENCHMARKS = {
     "keys": live.key_speed,
     "commands": commands.commands,
     "boris": peer.beside_boris,
+    "learners": learners.speed,
+    "regret": learners.regret,
+    "intervals": learners.intervals,
     "replay": replay.replay,
     "steps": steps.timed_steps,
     "study": study.study,

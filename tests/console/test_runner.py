@@ -80,14 +80,19 @@ def test_a_full_disk_stops_the_robot_bars_arming_and_loses_nothing(tmp_path, rob
 
 def test_a_learner_that_throws_or_hangs_pauses_the_session(tmp_path, robot, monkeypatch):
     monkeypatch.setattr(runner_module, "LEARNER_S", 0.2)
+    stuck = threading.Event()
     protocol = edited(tmp_path, "chase", "step_s = 3.0", "step_s = 0.1")
     with live_runner(tmp_path, robot.url, protocol, "auto") as runner:
         runner._learner._learn = lambda evidence: 1 / 0
         runner.post(intents.Code("G"))
         assert "ZeroDivisionError" in fault(runner, robot)
-        runner._learner._learn = lambda evidence: time.sleep(0.6)
+        runner._learner._learn = lambda evidence: stuck.wait()
         runner.post(intents.Arm())
         eventually(lambda: (hold := runner.snapshot.session.hold) and "not answered" in hold.reason)
+        runner._learner._learn, proposals = runner.task.learn, len(runner.snapshot.session.proposals)
+        runner.post(intents.Arm())
+        eventually(lambda: len(runner.snapshot.session.proposals) > proposals)
+        stuck.set()
 
 
 def test_an_error_in_the_rules_pauses_the_session_and_the_log_goes_on(tmp_path, robot):

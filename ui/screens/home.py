@@ -106,7 +106,12 @@ class HomeScreen(Page):
             row(
                 self._button("Example study", self._open_example), self._button("Replay a log…", self._open_log), gap=6
             ),
-            row(self._button("Fit a table…", partial(window.show_fit, None)), gap=6),
+            row(
+                self._button("Simulate and plan", window.show_simulate),
+                self._button("The two papers", window.show_papers),
+                self._button("Fit a table…", partial(window.show_fit, None)),
+                gap=6,
+            ),
         )
 
     def _roster_panel(self) -> Panel:

@@ -56,6 +56,7 @@ class SetupScreen(Page):
         self.mode = offer(
             QComboBox(), {m: f"{m.title()}: {words}" for m, words in MODES.items()}, preferences.recall("mode")
         )
+        self._learner_note = Label("", "muted", 11, wrap=True)
         self.seed = QLineEdit(placeholderText="Drawn at random")
         self.seed.setValidator(QIntValidator(0, 2**31 - 1, self))
         self.checks = {name: Label("", "muted", wrap=True) for name in ("Protocol", "Participant", "Model", "Folder")}
@@ -85,6 +86,7 @@ class SetupScreen(Page):
                 "Pace": self.pace,
                 "Arm": self.arm,
                 "Learner": self.learner,
+                "": self._learner_note,
                 "Seed": self.seed,
             }
         )
@@ -176,6 +178,10 @@ class SetupScreen(Page):
     def _check_participant(self) -> None:
         self.news.say("")
         self.background.cancel()
+        notes = TASKS[self._protocol.task].learner_notes if self._protocol else {}
+        chosen = self.learner.currentData()
+        offered = f" Bayesian: {notes['bayes']}" if "bayes" in notes and chosen != "bayes" else ""
+        self._learner_note.say(notes.get(chosen, "") + offered if chosen else "")
         self.checks["Model"].say("", "muted")
         if self.participant.currentText().strip() and self._protocol:
             self.background.run(partial(prepare, self.plan()), self._show_visit)
