@@ -28,6 +28,10 @@ class Stand(Struct, frozen=True):
     verb: ClassVar[str] = "STOP"
 
 
+class Halt(Stand, frozen=True):
+    """The stop that latches. A driver with nothing more to do about it treats it as Stand."""
+
+
 class Say(Struct, frozen=True):
     verb: ClassVar[str] = "SAY"
     text: str
@@ -44,12 +48,8 @@ class Ping(Struct, frozen=True):
     verb: ClassVar[str] = "PING"
 
 
+class Wake(Ping, frozen=True):
+    """The operator has lifted the latch, so motors may now be switched on. To most drivers it is a Ping."""
+
+
 Command = Drive | Stand | Say | Do | Ping
-
-
-def check_verbs(robot: str, supported: frozenset[str], needed: frozenset[str]) -> None:
-    if missing := ", ".join(sorted(needed - supported - {Stand.verb, Ping.verb})):
-        raise RobotError(
-            f"The robot {robot} does not support {missing}, which this protocol uses. "
-            "Choose another robot, or take those commands out of the protocol."
-        )

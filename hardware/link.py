@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from threading import Event, RLock, Thread
 
-from hardware.commands import Command, Drive, Ping, RobotError, Stand, check_verbs
-from hardware.drivers.driver import Connect, Driver, Reply
+from hardware.commands import Command, Drive, Halt, Ping, RobotError, Stand, Wake
+from hardware.drivers.driver import Connect, Driver, Reply, check_fit
 from hardware.reports import Alarm, Linked, Report, Sensed, Unlinked
 from hardware.tickets import Tickets
 
@@ -20,6 +20,7 @@ RETRY_S = 0.5
 ALARMS = {
     "bump": "The robot bumped into something.",
     "cliff": "The robot sensed an edge.",
+    "fall": "The robot fell over.",
     "estop": "The robot's stop button was pressed.",
 }
 
@@ -36,7 +37,8 @@ class Link:
     ) -> None:
         self.round_trip_s = 0.0
         self.stops = 0
-        self._connect, self._needs, self._report, self._clock = connect, needs, report, clock
+        self.connect = connect
+        self._needs, self._report, self._clock = needs, report, clock
         self._lock = RLock()
         self._closing = Event()
         self._thread = Thread(target=self._run, name="link", daemon=True)
@@ -48,6 +50,12 @@ class Link:
         self._unanswered: dict[int, tuple[float, Command]] = {}
         self._tickets = Tickets()
         self._sent_at = self._answered_at = self._pulsed_at = clock()
+
+    @property
+    def failsafe(self) -> str:
+        """What ends the linked robot's motion if the console dies."""
+        driver = self._driver
+        return driver.failsafe.words if driver else ""
 
     def start(self) -> None:
         self._thread.start()
@@ -80,12 +88,14 @@ class Link:
         with self._lock:
             self.stops += 1
             self._armed = False
-            self._write(Stand())
+            self._write(Halt())
 
     def arm(self, stops: int) -> bool:
         """Lift the latch, unless the link is down or a stop has come since `self.stops` read `stops`."""
         with self._lock:
             self._armed = self._driver is not None and stops == self.stops
+            if self._armed:
+                self._write(Wake())
             return self._armed
 
     def disarm(self) -> None:
@@ -93,7 +103,7 @@ class Link:
         with self._lock:
             if self._armed:
                 self._armed = False
-                self._write(Stand())
+                self._write(Halt())
 
     def send(self, ticket: int, commands: Iterable[Command]) -> None:
         """Send now or never: while the latch is down, commands are dropped and so go unacknowledged.
@@ -102,9 +112,12 @@ class Link:
         """
         with self._lock:
             for command in commands:
-                if self.frozen() or not self._armed:
+                if self.frozen() or not self._armed or self._driver is None:
                     return
                 if isinstance(command, Drive):
+                    if self._driver.failsafe.by is None:
+                        self._alarm(self.failsafe, self._clock())
+                        return
                     self._drive, self._drive_ends = command, self._clock() + command.seconds
                 if (number := self._write(command)) and ticket:
                     self._tickets.add(ticket, number, command)
@@ -135,7 +148,7 @@ class Link:
             self._armed, self._drive = False, None
             if driver is not None:
                 with suppress(Exception):  # a last try on a link known to be bad; the lease is the guarantee
-                    driver.send(Stand())
+                    driver.send(Halt())
             if reason != self._down_because and not self._closing.is_set():
                 self._down_because = reason
                 self._report(Unlinked(reason), self._clock())
@@ -143,7 +156,7 @@ class Link:
     def _run(self) -> None:
         while not self._closing.is_set():
             try:
-                self._serve(self._connect(self._closing))
+                self._serve(self.connect(self._closing))
             except RobotError as error:
                 self._lose(str(error))
             except Exception as error:
@@ -167,7 +180,7 @@ class Link:
             driver.close()
 
     def _adopt(self, driver: Driver) -> None:
-        check_verbs(driver.name, driver.verbs, self._needs)
+        check_fit(driver, self._needs)
         with self._lock:
             self._driver, self._down_because = driver, ""
             self._unanswered, self._tickets, self._answered_at = {}, Tickets(), self._clock()

@@ -33,7 +33,9 @@ class Tickets:
         """The report that this reply completes, if any."""
         report: Report | None = None
         for ticket, batch in self._open.items():
-            awaited = batch.playing if reply.kind == "done" else batch.unanswered
+            # Speech or a gesture can still fail after it was accepted.
+            failed_late = reply.kind == "refused" and reply.number in batch.playing
+            awaited = batch.playing if reply.kind == "done" or failed_late else batch.unanswered
             if reply.number not in awaited:
                 continue
             awaited.remove(reply.number)

@@ -3,8 +3,9 @@
 from queue import Empty, SimpleQueue
 from threading import Lock
 
-from hardware.drivers import wired
+from hardware.drivers.address import Address
 from hardware.drivers.driver import POLL_S, Connect
+from hardware.drivers.wired import Wired
 from hardware.emulator.robot import EmulatedRobot
 
 
@@ -31,7 +32,7 @@ class SimStream:
         """There is nothing to release."""
 
 
-def parse(url: str) -> Connect:
-    if url.lower() != "sim":
-        raise ValueError(url)
-    return wired.over(SimStream)
+def parse(address: Address) -> Connect:
+    if address.url.lower() != "sim":
+        raise ValueError(address.url)
+    return Wired(SimStream)

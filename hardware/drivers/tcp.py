@@ -2,13 +2,15 @@
 
 import select
 import socket
-from urllib.parse import urlsplit
+import struct
+import sys
 
-from hardware.commands import RobotError
-from hardware.drivers import wired
-from hardware.drivers.driver import POLL_S, Connect
+from hardware.drivers.address import Address
+from hardware.drivers.driver import POLL_S, Connect, unreachable
+from hardware.drivers.wired import Wired
 
 CONNECT_S = 2.0
+_NO_LINGER = struct.pack("HH" if sys.platform == "win32" else "ii", 1, 0)
 
 
 class TcpStream:
@@ -16,10 +18,7 @@ class TcpStream:
         try:
             self._socket = socket.create_connection((host, port), CONNECT_S)
         except OSError as error:
-            raise RobotError(
-                f"Cannot reach the robot at {host}:{port} ({error.strerror or error}). "
-                "Check the address, and that the robot is on."
-            ) from error
+            raise unreachable(host, port, error) from error
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._socket.setblocking(False)
 
@@ -29,18 +28,37 @@ class TcpStream:
     def read(self) -> bytes:
         if not select.select([self._socket], [], [], POLL_S)[0]:
             return b""
-        if data := self._socket.recv(4096):
+        if data := self._socket.recv(65536):
             return data
         raise ConnectionError("the robot hung up")
 
     def close(self) -> None:
         self._socket.close()
 
+    def abort(self) -> None:
+        """Close, and throw away what is unsent. Otherwise the system delivers it whenever the network comes back."""
+        try:
+            self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _NO_LINGER)
+        except OSError:
+            pass  # the robot reset the connection first, which threw it away already
+        finally:
+            self.close()
 
-def parse(url: str) -> Connect:
-    parts = urlsplit(url)
-    host, port = parts.hostname, parts.port
-    if not host or not port or parts.path.strip("/") or parts.query or parts.username:
-        raise ValueError(url)
-    host.encode("idna")  # raises a ValueError for a name that could never be looked up
-    return wired.over(lambda: TcpStream(host, port))
+
+class BulkStream(TcpStream):
+    """For a connection that carries nothing urgent: a write waits until all of it has been taken."""
+
+    def __init__(self, host: str, port: int, patience_s: float) -> None:
+        super().__init__(host, port)
+        self._socket.settimeout(patience_s)
+
+    def write(self, data: bytes) -> int:
+        self._socket.sendall(data)
+        return len(data)
+
+
+def parse(address: Address) -> Connect:
+    host, port = address.place()
+    if "?" in address.url:
+        raise ValueError(address.url)
+    return Wired(lambda: TcpStream(host, port))

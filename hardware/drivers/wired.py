@@ -4,11 +4,11 @@ import re
 import time
 from collections.abc import Callable
 from threading import Event
-from typing import Protocol
 
 from hardware import wire
 from hardware.commands import Command, Do, Drive, RobotError, Say
-from hardware.drivers.driver import Connect, Driver, Reply
+from hardware.drivers.driver import Driver, Failsafe, Reply
+from hardware.drivers.stream import Stream, read_from, write_to
 
 HELLO_FOR_S = 3.0  # opening its port resets an Arduino, which then takes this long to listen
 HELLO_EVERY_S = 0.2
@@ -17,26 +17,16 @@ _ANSWER = re.compile(r"(\d{1,10}) (OK|ERR|EVENT) (\d{1,10})(?: (.*))?", re.ASCII
 _DONE = re.compile(r"done (\d{1,10})", re.ASCII)
 
 
-class Stream(Protocol):
-    """Bytes to and from a robot. A broken stream raises OSError."""
+class WireDriver(Driver):
+    failsafe = Failsafe("robot", f"If the console dies, the robot stops as its {wire.LEASE_MS} ms lease runs out.")
 
-    def write(self, data: bytes) -> int:
-        """Never blocks. Returns how many bytes were taken."""
-
-    def read(self) -> bytes:
-        """Waits POLL_S at most, and returns nothing if nothing came."""
-
-    def close(self) -> None: ...
-
-
-class WireDriver:
     def __init__(self, stream: Stream) -> None:
         self.name = ""
-        self.verbs: frozenset[str] = frozenset()
+        self.verbs = frozenset()
         self._stream = stream
         self._lines = wire.Lines()
         self._sent = 0
-        self._robot_clock = 0
+        self.robot_clock = 0
 
     def greet(self, cancelled: Event) -> None:
         """Repeat HELLO until it is answered. Anything else is passed over: a board may print a banner as it boots."""
@@ -44,8 +34,8 @@ class WireDriver:
         heard = False
         while (waited := time.monotonic() - began) < HELLO_FOR_S and not cancelled.is_set():
             if waited >= self._sent * HELLO_EVERY_S:
-                self._write(f"HELLO {wire.VERSION}")
-            data = self._read()
+                self.write(f"HELLO {wire.VERSION}")
+            data = read_from(self._stream)
             heard = heard or bool(data)
             for body in self._lines.feed(data):
                 answer = _ANSWER.fullmatch(body or "")
@@ -55,7 +45,7 @@ class WireDriver:
                     raise RobotError(f"The robot refused wire protocol {wire.VERSION}: {answer[4]}.")
                 if words := (answer[4] or "").split():
                     self.name, self.verbs = words[0], frozenset(words[1:])
-                    self._robot_clock = int(answer[3])
+                    self.robot_clock = int(answer[3])
                     return
         if heard:
             raise RobotError("The robot answers, but not in the wire protocol. Check its firmware and baud rate.")
@@ -65,15 +55,20 @@ class WireDriver:
         match command:
             case Drive():
                 # Counted from the last reading heard, so that a command held up on the way has expired on arrival.
-                until = (self._robot_clock + wire.LEASE_MS) % wire.CLOCK_WRAP
-                return self._write(f"DRIVE {command.mm_s} {command.deg_s} {until}")
+                until = (self.robot_clock + wire.LEASE_MS) % wire.CLOCK_WRAP
+                return self.write(f"DRIVE {command.mm_s} {command.deg_s} {until}")
             case Say(words) | Do(words):
-                return self._write(f"{command.verb} {words}")
+                return self.write(f"{command.verb} {words}")
             case _:
-                return self._write(command.verb)
+                return self.write(command.verb)
+
+    def write(self, body: str, frame: Callable[[str], bytes] = wire.frame) -> int:
+        self._sent += 1
+        write_to(self._stream, frame(f"{self._sent} {body}"))
+        return self._sent
 
     def receive(self) -> list[Reply]:
-        return [self._parse(body) for body in self._lines.feed(self._read())]
+        return [self._parse(body) for body in self._lines.feed(read_from(self._stream))]
 
     def close(self) -> None:
         self._stream.close()
@@ -86,43 +81,23 @@ class WireDriver:
         if kind == "EVENT":
             done = _DONE.fullmatch(text)
             return Reply("done", int(done[1])) if done else Reply("event", text=text)
-        if wire.ms_between(self._robot_clock, clock) < 0:
+        if wire.ms_between(self.robot_clock, clock) < 0:
             raise RobotError("The robot restarted. Check its battery.")
-        self._robot_clock = clock
+        self.robot_clock = clock
         return Reply("ok" if kind == "OK" else "refused", number, text)
 
-    def _write(self, body: str) -> int:
-        self._sent += 1
-        line = wire.frame(f"{self._sent} {body}")
-        try:
-            taken = self._stream.write(line)
-        except OSError as error:
-            raise _broken(error) from error
-        if taken < len(line):
-            raise RobotError("The robot stopped reading its commands.")
-        return self._sent
 
-    def _read(self) -> bytes:
-        try:
-            return self._stream.read()
-        except OSError as error:
-            raise _broken(error) from error
-
-
-def _broken(error: OSError) -> RobotError:
-    return RobotError(f"The connection to the robot broke ({error.strerror or error}). Check its cable and power.")
-
-
-def over(open_stream: Callable[[], Stream]) -> Connect:
+class Wired:
     """A way to connect to a wire-protocol robot through the streams that `open_stream` makes."""
 
-    def connect(cancelled: Event) -> Driver:
-        driver = WireDriver(open_stream())
+    def __init__(self, open_stream: Callable[[], Stream]) -> None:
+        self._open_stream = open_stream
+
+    def __call__(self, cancelled: Event) -> WireDriver:
+        driver = WireDriver(self._open_stream())
         try:
             driver.greet(cancelled)
         except RobotError:
             driver.close()
             raise
         return driver
-
-    return connect
