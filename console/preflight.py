@@ -1,15 +1,19 @@
 """The checks before a session. None of them moves the robot."""
 
+import os
 import shutil
 import tempfile
 from pathlib import Path
-from threading import Event
 
 from console.errors import InputError
-from hardware.commands import check_verbs
+from console.protocols import AnyProtocol
+from console.protocols.chase import ChaseProtocol
+from hardware.commands import Command, Do
 from hardware.drivers import connector
+from hardware.drivers.driver import Connect
 
 LEAST_FREE_MB = 50
+TRY_S = 1.0
 
 
 def check_folder(study: Path) -> str:
@@ -17,7 +21,10 @@ def check_folder(study: Path) -> str:
         folder for folder in (study / "sessions", *(study.absolute() / "sessions").parents) if folder.exists()
     )
     try:
-        with tempfile.TemporaryFile(dir=existing):
+        with tempfile.TemporaryFile(dir=existing) as trial:
+            trial.write(b"\n" * 4096)  # a full quota or a lost network drive shows only on a synced write
+            trial.flush()
+            os.fsync(trial.fileno())
             free_mb = shutil.disk_usage(existing).free / 10**6
     except OSError as error:
         raise InputError(f"Nothing can be written in {existing} ({error.strerror}). Choose another folder.") from error
@@ -26,8 +33,21 @@ def check_folder(study: Path) -> str:
     return f"{free_mb / 1000:.1f} GB free for the log."
 
 
-def check_robot(url: str, needs: frozenset[str], cancelled: Event) -> str:
-    driver = connector(url)(cancelled)
-    driver.close()
-    check_verbs(driver.name, driver.verbs, needs)
-    return f"{driver.name} answers, and supports {', '.join(sorted(needs)) or 'all that is needed'}."
+def repertoire(protocol: AnyProtocol) -> dict[str, tuple[Command, ...]]:
+    """Everything that the protocol can have the robot do, by a name for it, with each motion cut to TRY_S."""
+    named: list[tuple[str, tuple[Command, ...]]]
+    if isinstance(protocol, ChaseProtocol):
+        named = [(action.name, action.commands(min(TRY_S, protocol.step_s))) for action in protocol.actions]
+    else:
+        lines = [(each.name, line) for each in protocol.reinforcers for line in each.expressions()]
+        lines += [(phase.name, line) for phase in protocol.phases for _, line in protocol.script(phase)]
+        named = [(f"{name}: {line.do or line.say}", line.commands()) for name, line in lines]
+    named += [(entry.name, entry.expression.commands()) for entry in protocol.palette]
+    # Names need not differ, and none may hide another.
+    return {f"{n}. {name}": commands for n, (name, commands) in enumerate((each for each in named if each[1]), 1)}
+
+
+def check_robot(url: str, protocol: AnyProtocol) -> Connect:
+    """Check the address, the protocol's settings for it, and that it knows every gesture. Opens nothing."""
+    commands = [command for commands in repertoire(protocol).values() for command in commands]
+    return connector(url, protocol.robot, [command.name for command in commands if isinstance(command, Do)])

@@ -3,6 +3,7 @@
 import statistics
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from threading import Event
 
 from msgspec import Struct
@@ -30,12 +31,9 @@ def check(connect: Connect, move: bool) -> Iterator[Finding]:
     try:
         yield from _Examiner(driver).findings(move)
     finally:
-        try:
+        with suppress(RobotError):  # the error that is already on its way says why
             driver.send(Halt())
-        except RobotError:
-            pass  # the error that is already on its way says why
-        finally:
-            driver.close()
+        driver.close()
 
 
 class _Examiner:
@@ -50,7 +48,7 @@ class _Examiner:
         yield self._heartbeat()
         if isinstance(driver, WireDriver):
             yield from self._wire(driver)
-        elif Drive.verb in driver.verbs or driver.failsafe.by:
+        else:
             yield Finding(driver.failsafe.by is not None, driver.failsafe.words.rstrip("."))
         if move:
             check_fit(driver, frozenset({Drive.verb}))

@@ -60,7 +60,7 @@ class Address(Struct, frozen=True):
 
 
 def look_up_gesture(name: str, known: Mapping[str, str]) -> tuple[str, list[str]]:
-    """The entry for a gesture, and the words left over: `place_red_1` falls to `place`, with `red` and `1`."""
+    """The entry for a gesture, and the words left over: `place_red_1_2` falls to `place`, with red, 1 and 2."""
     words = name.split("_")
     for length in range(len(words), 0, -1):
         if (start := "_".join(words[:length])) in known:

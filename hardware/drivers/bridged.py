@@ -24,6 +24,8 @@ class BridgedDriver(Driver):
         self.verbs = frozenset({verb, Say.verb} if voice.can_speak() else {verb})
         self.withheld = {Say.verb: voice.ADVICE}
         self._voice = voice.Voice()
+        self._endings: deque[Reply] = deque()
+        self._confirmed = 0
 
     def introduce(self) -> None:
         """Look the robot over and take up its topics, moving nothing."""
@@ -49,11 +51,15 @@ class BridgedDriver(Driver):
         return number
 
     def ended(self, number: int, problem: str = "") -> None:
-        self.news.append(Reply("refused" if problem else "done", number, problem))
+        self._endings.append(Reply("refused" if problem else "done", number, problem))
 
     def receive(self) -> list[Reply]:
-        confirmed = [Reply("ok", number) for number in self.bridge.receive()]
-        return confirmed + [self.news.popleft() for _ in range(len(self.news))]
+        confirmed = self.bridge.receive()
+        self._confirmed = max([self._confirmed, *confirmed])
+        replies = [Reply("ok", number) for number in confirmed]
+        while self._endings and self._endings[0].number <= self._confirmed:  # nothing ends before it is accepted
+            replies.append(self._endings.popleft())
+        return replies + [self.news.popleft() for _ in range(len(self.news))]
 
     def close(self) -> None:
         self._voice.hush()

@@ -27,6 +27,8 @@ MOVE_S = wire.LEASE_MS / 1000
 MAX_MM_S, MAX_DEG_S = 350, 55
 GESTURES = {
     "nod": "animations/Stand/Gestures/Yes_1",
+    "smile": "animations/Stand/Gestures/Enthusiastic_5",
+    "wave": "animations/Stand/Gestures/Hey_1",
     "reward": "animations/Stand/Gestures/Enthusiastic_4",
     "place": "animations/Stand/Gestures/Explain_1",
 }
@@ -62,6 +64,8 @@ class NaoDriver(Driver):
         self._awake = False
         self._rising: Any = None
         self._stance: Any = None
+        self._walk: Any = None
+        self._stopping: Any = None
         self._move: Drive | None = None
         self._moved_at = 0.0
         self._playing: list[tuple[Command, Any]] = []
@@ -122,7 +126,9 @@ class NaoDriver(Driver):
             if not future.isFinished():
                 self._calls.append(call)
             elif isinstance(command, Say | Do):
-                replies.append(Reply("done", number) if future.hasValue(0) else Reply("refused", number, _failure(future)))
+                replies.append(
+                    Reply("done", number) if future.hasValue(0) else Reply("refused", number, _failure(future))
+                )
             elif future.hasError(0):
                 raise broken(_failure(future))
         return replies + [self._news.popleft() for _ in range(len(self._news))]
@@ -134,7 +140,7 @@ class NaoDriver(Driver):
 
     def _obey(self, command: Command, number: int) -> str:
         """Returns why not, if the command is refused."""
-        standing = self._awake and not (self._rising and self._rising.isRunning())
+        standing = self._awake and not _running(self._rising)
         match command:
             case Stand():
                 self._stop(command, number)
@@ -153,6 +159,8 @@ class NaoDriver(Driver):
                     self._play(command, number, self._player.run, _animation(name, self._gestures))
                 except RobotError as error:
                     return str(error).rstrip(".")
+            case _ if not self._move and _running(self._walk) and not _running(self._stopping):
+                self._stop_walking(command, number)  # the last move overtook its stop
         return ""
 
     def _drive(self, drive: Drive, number: int) -> None:
@@ -163,13 +171,13 @@ class NaoDriver(Driver):
             return
         self._move, self._moved_at = drive, now
         x, turn = drive.mm_s / 1000 * MOVE_S, math.radians(drive.deg_s) * MOVE_S
-        self._call(drive, number, self._motion.moveTo, x, 0.0, turn, MOVE_S)
+        self._walk = self._call(drive, number, self._motion.moveTo, x, 0.0, turn, MOVE_S)
 
     def _stop(self, command: Stand, number: int) -> None:
         """The robot runs calls side by side, so a needless stop could overtake the command that follows it."""
         everything = isinstance(command, Halt)
         if everything or self._move:
-            self._call(command, number, self._motion.stopMove)  # killMove is quicker, but can topple the robot
+            self._stop_walking(command, number)
         playing = [(what, future) for what, future in self._playing if future.isRunning()]
         self._move, self._playing = None, []
         for what, future in playing:
@@ -177,6 +185,9 @@ class NaoDriver(Driver):
                 future.cancel()
         if everything or any(isinstance(what, Say) for what, _ in playing):
             self._call(command, number, self._speech.stopAll)
+
+    def _stop_walking(self, command: Command, number: int) -> None:
+        self._stopping = self._call(command, number, self._motion.stopMove)  # killMove is quicker, but can topple it
 
     def _play(self, command: Command, number: int, method: Any, argument: str) -> None:
         self._playing = [(what, future) for what, future in self._playing if future.isRunning()]
@@ -191,6 +202,10 @@ class NaoDriver(Driver):
         if value or not event.startswith("bump"):  # a bumper also reports its release
             self._news.append(Reply("event", text=event))
             self._stirred.set()
+
+
+def _running(future: Any) -> bool:
+    return future is not None and bool(future.isRunning())
 
 
 def _failure(future: Any) -> str:

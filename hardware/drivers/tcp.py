@@ -4,6 +4,7 @@ import select
 import socket
 import struct
 import sys
+from contextlib import suppress
 
 from hardware.drivers.address import Address
 from hardware.drivers.driver import POLL_S, Connect, unreachable
@@ -37,12 +38,9 @@ class TcpStream:
 
     def abort(self) -> None:
         """Close, and throw away what is unsent. Otherwise the system delivers it whenever the network comes back."""
-        try:
+        with suppress(OSError):  # the robot reset the connection first, which threw it away already
             self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _NO_LINGER)
-        except OSError:
-            pass  # the robot reset the connection first, which threw it away already
-        finally:
-            self.close()
+        self.close()
 
 
 class BulkStream(TcpStream):

@@ -1,5 +1,6 @@
 """The emulator on a real socket or pty, with a record of what it heard and did, and faults to order."""
 
+import socket
 import threading
 import time
 
@@ -31,6 +32,26 @@ class WatchedRobot:
     @property
     def moves(self):
         return [words for _, words in self.did if words.startswith("moving")]
+
+    @property
+    def moving(self):
+        return any(self.robot.velocity)
+
+    @property
+    def orders(self):
+        return len(self.moves)
+
+    def dial(self):
+        connection = socket.create_connection(("127.0.0.1", int(self.url.rpartition(":")[2])))
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return connection
+
+    def bump(self):
+        self.send("bump")
+
+    def reboot(self):
+        self.clock_shift -= 60_000
+        self.robot = EmulatedRobot(tell=self._tell, clock=self._clock)
 
     def verbs_heard(self):
         return [body.split()[1] for _, body in self.heard]

@@ -1,35 +1,90 @@
-"""The robot's part of set-up: which one, and whether it answers."""
+"""The robot's part of set-up: which one, whether it answers, and a try of each action and key."""
 
-from functools import partial
-from threading import Event
+from collections.abc import Callable
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox
-from serial.tools import list_ports
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from console import preflight
+from console.errors import USER_ERRORS, explain
+from console.markers import check_markers
 from console.protocols import AnyProtocol
+from hardware.commands import Command
+from hardware.drivers import connector, serial_port
 from ui import preferences
-from ui.background import Background
+from ui.companions import open_cues
+from ui.robot_trial import RobotTrial
+from ui.screens.page import form, offer
 from ui.widgets.buttons import Button
+from ui.widgets.key_test import KeyTest
 from ui.widgets.panel import Label, Panel, row
+
+OTHERS = {
+    "tcp://HOST:PORT": "The wire protocol over a network",
+    "ros://HOST:9090": "A ROS base",
+    "baxter://HOST:9090": "Baxter",
+    "nao://HOST": "NAO or Pepper",
+}
+
+
+class AddressBox(QComboBox):
+    """Lists robots by name, looking for serial ports each time it opens, and holds the chosen one's address."""
+
+    def __init__(self) -> None:
+        super().__init__(editable=True)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.setCompleter(None)  # type: ignore[arg-type]  # it would turn an address into a title
+        self.editTextChanged.connect(self._keep_to_addresses)
+        self.look()
+
+    def look(self) -> None:
+        typed = self.currentText()
+        robots = {"sim": "Simulated robot, for practice", "cue": "A robot driven by hand, from cues"}
+        robots |= {port.url: f"{port.title} on {port.device}" for port in serial_port.ports()}
+        offer(self, robots | OTHERS, typed)
+        self.blockSignals(True)
+        self.setEditText(typed)
+        self.blockSignals(False)
+
+    def showPopup(self) -> None:
+        self.look()
+        super().showPopup()
+
+    def _keep_to_addresses(self, text: str) -> None:
+        if (index := self.findText(text)) >= 0:
+            self.setEditText(self.itemData(index))
 
 
 class RobotPanel(Panel):
     changed = Signal()
 
     def __init__(self) -> None:
-        self.address = QComboBox(editable=True)
-        self.status = Label("", "muted", wrap=True)
-        super().__init__("Robot", row((self.address, 1), Button("Check", self.check)), self.status, None)
-        self._needs: frozenset[str] = frozenset()
-        self._cancelled = Event()
-        self._background = Background(self)
-        self._background.failed.connect(partial(self.status.say, tone="alarm"))
+        self.address, self.action, self.keys = AddressBox(), QComboBox(), KeyTest()
+        self.markers = QCheckBox("Send LSL markers")
+        self.status, self.round_trip = Label("", "muted", wrap=True), Label("", "good", 11, bold=True)
+        self.connect_button = Button("Connect", self._toggle)
+        self.arm_button = Button("Arm", lambda: self.trial and self.trial.arm())
+        self.try_button = Button("Try it", self._try)
+        self.stop_button = Button("STOP", lambda: self.trial and self.trial.stop(), "Esc", "solid", "stop")
+        rows = form(
+            {
+                "Address": row((self.address, 1), self.connect_button),
+                "Action": row((self.action, 1), self.arm_button, self.try_button, self.stop_button),
+                "Key test": row((self.keys, 1), self.markers),
+            }
+        )
+        super().__init__("Robot", rows, self.status, None, corner=self.round_trip)
+        self.trial: RobotTrial | None = None
+        self._protocol: AnyProtocol | None = None
+        self._repertoire: dict[str, tuple[Command, ...]] = {}
+        self._close_cues: Callable[[], None] = lambda: None
         self.address.setAccessibleName("Robot")
-        self.address.addItems(["sim", *(f"serial:{port.device}" for port in list_ports.comports())])
+        self.action.setAccessibleName("Action to try")
+        self.status.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.url = preferences.recall("robot", "sim")
         self.address.editTextChanged.connect(self._forget)
+        self.markers.toggled.connect(self._check_markers)
         self._forget()
 
     @property
@@ -40,23 +95,70 @@ class RobotPanel(Panel):
     def url(self, url: str) -> None:
         self.address.setEditText(url)
 
+    @property
+    def lsl(self) -> bool:
+        return self.markers.isChecked()
+
     def use_protocol(self, protocol: AnyProtocol | None) -> None:
-        self._needs = protocol.verbs() if protocol else frozenset()
+        self._protocol = protocol
+        self._repertoire = preflight.repertoire(protocol) if protocol else {}
+        offer(self.action, {name: name for name in self._repertoire})
+        self.keys.use(protocol.keymap() if protocol else {})
         self._forget()
 
     def release(self) -> None:
-        """Let go of the robot, so that the session can have it."""
-        self._background.cancel()
-        self._cancelled.set()
+        """Stop the robot and let go of it, so that the session can have it."""
+        trial, self.trial = self.trial, None
+        if trial:
+            trial.close()
+            self._close_cues()
+            self.status.say("Disconnected.", "muted")
+        self._refresh()
 
     def check(self) -> None:
+        """Connect, which moves nothing."""
         self.release()
-        self._cancelled = Event()
-        self.status.say("Asking…", "muted")
-        ask = partial(preflight.check_robot, self.url, self._needs, self._cancelled)
-        self._background.run(ask, partial(self.status.say, tone="good"))
+        protocol = self._protocol
+        try:
+            connect = preflight.check_robot(self.url, protocol) if protocol else connector(self.url)
+        except USER_ERRORS as error:
+            self.status.say(explain(error), "alarm")
+            return
+        self.status.say("Connecting…", "muted")
+        self._close_cues = open_cues(connect, protocol, self)
+        self.trial = RobotTrial(self, connect, protocol.verbs() if protocol else frozenset(), self.status.say)
+        self.trial.changed.connect(self._refresh)
+        self._refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.release()
+
+    def _toggle(self) -> None:
+        (self.release if self.trial else self.check)()
+
+    def _try(self) -> None:
+        if self.trial:
+            self.trial.attempt(self._repertoire[self.action.currentData()])
+
+    def _refresh(self) -> None:
+        trial = self.trial
+        linked, armed = bool(trial and trial.name), bool(trial and trial.armed)
+        self.connect_button.rename("Disconnect" if trial else "Connect")
+        self.arm_button.setEnabled(linked and not armed)
+        self.try_button.setEnabled(armed and bool(self._repertoire))
+        self.stop_button.setEnabled(armed)
+        trip_ms = trial.link.round_trip_s * 1000 if trial and linked else 0
+        self.round_trip.say(f"Round trip {max(1, round(trip_ms))} ms" if trip_ms else "")
+
+    def _check_markers(self, wanted: bool) -> None:
+        try:
+            if wanted:
+                check_markers()
+        except USER_ERRORS as error:
+            self.markers.setChecked(False)
+            self.status.say(explain(error), "alarm")
 
     def _forget(self) -> None:
         self.release()
-        self.status.say("sim is for practice. A real robot is serial:PORT or tcp://HOST:PORT.", "muted")
+        self.status.say("Choose a robot from the list, or type its address. Connecting moves nothing.", "muted")
         self.changed.emit()

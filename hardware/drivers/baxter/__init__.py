@@ -33,7 +33,7 @@ class BaxterDriver(BridgedDriver):
         match command:
             case Stand():
                 self._gestures.clear()
-                self.body.stop(cut_power=isinstance(command, Halt))
+                self.body.stop(latched=isinstance(command, Halt))
                 self._screen.forget()
             case Wake():
                 self.body.wake()
@@ -67,7 +67,7 @@ class BaxterDriver(BridgedDriver):
             self._gestures.popleft()
             self.ended(number)
         except RefusalError as failure:
-            self.body.stop(cut_power=False)
+            self.body.stop(latched=False)
             while self._gestures:  # the later ones count on where this one would have left the arm
                 self.ended(self._gestures.popleft()[0], str(failure))
 

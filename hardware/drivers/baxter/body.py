@@ -110,11 +110,12 @@ class Body:
         else:
             self._waking = False
 
-    def stop(self, cut_power: bool) -> None:
-        """Power is cut only from an arm that is moving, since one without power sinks."""
+    def stop(self, latched: bool) -> None:
+        """The latch cuts power only from an arm that is moving, since one without power sinks."""
         reaching, gripping = self._reaching, self._gripping
-        self._waking = self._reaching = self._gripping = False
-        if reaching and cut_power:
+        self._reaching = self._gripping = False
+        self._waking &= not latched
+        if reaching and latched:
             self._stopped_by_us = True
             self._bridge.publish(_STOP)
         if reaching:

@@ -22,6 +22,8 @@ JOINTS = {
 # No pose is built in, since only the lab knows where its table and participant are.
 WITHOUT_ARM = {
     "nod": "face smile, nod, face calm",
+    "smile": "face smile, wait 2, face calm",
+    "wave": "face smile, nod, nod, face calm",
     "reward": "face star, wait 2, face calm",
     "place": "face $1, wait 1.5, face calm",
 }
@@ -53,8 +55,8 @@ class Repertoire:
     def steps(self, gesture: str) -> list[Step]:
         """All checked, so that a gesture never starts only to fail for want of a pose."""
         text, words = look_up_gesture(gesture, self._gestures)
-        fills = {f"${place}": word for place, word in enumerate(words, 1)}
-        text = re.sub(r"\$\d", lambda mark: fills.get(mark[0], mark[0]), text)
+        for blank, filling in (("$1", words[:1]), ("$2", words[1:])):
+            text = text.replace(blank, "_".join(filling) or blank)
         steps = [_step(gesture, part.strip()) for part in text.split(",")]
         if missing := {f"pose_{s.name}": None for s in steps if s.verb == "pose" and s.name not in self.poses}:
             raise RobotError(
