@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QRect, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QFontMetrics, QGuiApplication, QHideEvent, QPaintEvent, QShowEvent
+from PySide6.QtCore import QEvent, QObject, QRect, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QFontMetrics, QGuiApplication, QPaintEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from console.protocols import AnyProtocol
@@ -45,17 +45,19 @@ class CueWindow(QWidget):
             place.moveBottomRight(operator.screen().availableGeometry().bottomRight())
             self.setGeometry(place)
         self.show()
+        self.windowHandle().installEventFilter(self)
 
     def dismiss(self) -> None:
         self._board.on_change = lambda: None
+        self._board.visible = False
+        self.windowHandle().removeEventFilter(self)
         self.hide()
         self.deleteLater()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._board.visible = True
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._board.visible = False
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Expose:  # which also tells of minimising, and of a change of desktop
+            self._board.visible = self.windowHandle().isExposed()
+        return False
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(not event.spontaneous())  # closed by a slip of the mouse, it could not be brought back

@@ -144,7 +144,7 @@ class NaoDriver(Driver):
         match command:
             case Stand():
                 self._stop(command, number)
-            case Wake() if not self._awake:
+            case Wake() if not self._awake and not _running(self._rising):
                 self._rising, self._stance = self._call(command, number, self._motion.wakeUp), None
             case Drive() | Do() if not standing:
                 return _ASLEEP

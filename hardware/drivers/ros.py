@@ -46,6 +46,10 @@ class RosDriver(BridgedDriver):
         self._stamped = kind.endswith("Stamped")
         self.bridge.clock = self.bridge.ask("get_time").get("time")
         self.bridge.advertise(topic, kind)
+        self.bridge.wait_until(
+            lambda: self.bridge.ask("publishers", topic=topic).get("publishers"),
+            f"rosbridge will not publish on {topic}. Its own log says why.",
+        )
         if events := self._options.events:
             self.bridge.subscribe(
                 events, "std_msgs/String", _String, lambda event: self.news.append(Reply("event", text=event.data))

@@ -30,7 +30,7 @@ def loudspeaker(tmp_path, monkeypatch):
     if not shutil.which("espeak-ng"):
         pytest.skip("needs espeak-ng")
     sound, settings = tmp_path / "sound.raw", tmp_path / "alsa.conf"
-    settings.write_text(f'pcm.default {{ type file; file "{sound}"; format raw; slave.pcm {{ type null }} }}')
+    settings.write_text(f'pcm.default {{ type file; file "|cat >> {sound}"; format raw; slave.pcm {{ type null }} }}')
     monkeypatch.setenv("ALSA_CONFIG_PATH", str(settings))
     monkeypatch.setenv("PULSE_SERVER", f"unix:{tmp_path}/none")
     return sound

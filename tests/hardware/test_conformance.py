@@ -6,12 +6,14 @@
 import time
 from collections import namedtuple
 from contextlib import ExitStack, closing
+from unittest.mock import patch
 
 import pytest
 
 from console import events as ev
 from console import intents
 from console.log.reader import read_log
+from hardware import link
 from hardware.drivers import DRIVERS
 from tests.rigs import eventually
 from tests.rigs.arduino import Arduino
@@ -55,6 +57,12 @@ class Visit:
         assert any(cause in hold.reason for cause in causes), hold.reason
         eventually(lambda: not self.robot.moving)
 
+    def is_soon_paused_by(self, *causes):
+        """For a fault that only silence may give away, without waiting out the whole of it."""
+        with patch.object(link, "SILENCE_S", 0.2):
+            eventually(lambda: not self.session.armed)
+        self.is_paused_by(*causes)
+
     def links_again_and_stays_still(self):
         lost = self.session.hold.seq
         eventually(lambda: isinstance(self.session.link, ev.Linked) and self.session.link.seq > lost)
@@ -64,7 +72,7 @@ class Visit:
         eventually(lambda: not self.robot.moving)
         orders = self.robot.orders
         self.runner.post(intents.Override("b"))
-        time.sleep(0.1)
+        time.sleep(link.HEARTBEAT_S)
         assert (self.robot.moving, self.robot.orders, self.session.armed) == (False, orders, False)
 
 
@@ -116,7 +124,7 @@ def test_garbage_half_a_line_a_reboot_and_unplugging_each_pause_the_session(visi
     ):
         visit.set_moving()
         fault()
-        visit.is_paused_by(*lost)
+        visit.is_soon_paused_by(*lost)
         visit.links_again_and_stays_still()
     visit.set_moving()
     visit.cable.unplug()
@@ -126,7 +134,7 @@ def test_garbage_half_a_line_a_reboot_and_unplugging_each_pause_the_session(visi
 def test_a_frozen_peer_pauses_the_session(visit):
     visit.set_moving()
     visit.cable.mute = True
-    visit.is_paused_by("stopped answering")
+    visit.is_soon_paused_by("stopped answering")
     visit.stays_still()
 
 

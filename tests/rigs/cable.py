@@ -24,6 +24,10 @@ class Cable:
         self._thread = threading.Thread(target=self._carry_serial if pty else self._carry_tcp, daemon=True)
         self._thread.start()
 
+    @property
+    def held(self):
+        return any(wire[2] for wire in self._wires)
+
     def inject(self, data):
         """Noise that reaches the console."""
         if self._pty:

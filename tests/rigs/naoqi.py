@@ -13,7 +13,7 @@ class Naoqi:
         self.awake, self.life = awake, life
         self.calls = []  # (time, method, arguments)
         self.playing = {}  # promises, by their text or animation
-        self.orders, self._move_ends = 0, 0.0
+        self.orders, self.asked, self._move_ends = 0, 0, 0.0
         self._events = {}
         self._session = qi.Session()
         self._session.listenStandalone("tcp://127.0.0.1:0")
@@ -59,6 +59,7 @@ class Naoqi:
 
         class Motion:
             def robotIsWakeUp(self):
+                robot.asked += 1
                 return robot.awake
 
             def wakeUp(self):

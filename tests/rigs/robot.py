@@ -79,6 +79,9 @@ class WatchedRobot:
             data, held = (b"", held) if self.stalled else (held, b"")
             answer = self.robot.run()
             for body in self._lines.feed(data):
+                if body is None:
+                    answer += self.robot.run(b"damaged\n")
+                    continue
                 self.heard.append((now, body))
                 number, verb, *_ = body.split()
                 answer += self.robot.run(wire.frame(f"{number} UNKNOWN" if verb in self.refuses else body))

@@ -21,7 +21,7 @@ class Rosbridge:
     def __init__(self, topics, version):
         self.topics, self.version = topics, version
         self.published = []  # (time, topic, message)
-        self.has_rosapi = True
+        self.has_rosapi = self.may_publish = True
         self._faults, self._subscribers = [], {}
         check_message("std_msgs/Empty", {}, version)  # loads the definitions before anything is timed
         self._server = serve(self._serve, "127.0.0.1", 0, max_size=10**7, logger=QUIET, close_timeout=0.1)
@@ -100,6 +100,7 @@ class Rosbridge:
         return {
             "/rosapi/get_time": {"time": dict(zip((seconds, nanoseconds), divmod(time.time_ns(), 10**9), strict=True))},
             "/rosapi/topic_type": {"type": kind},
+            "/rosapi/publishers": {"publishers": ["/rosbridge_websocket"] if self.may_publish else []},
             "/rosapi/subscribers": {"subscribers": ["/robot"] if kind else []},
         }[service]
 

@@ -64,9 +64,9 @@ class RobotPanel(Panel):
         self.markers = QCheckBox("Send LSL markers")
         self.status, self.round_trip = Label("", "muted", wrap=True), Label("", "good", 11, bold=True)
         self.connect_button = Button("Connect", self._toggle)
-        self.arm_button = Button("Arm", lambda: self.trial and self.trial.arm())
+        self.arm_button = Button("Arm", lambda: self.trial.arm() if self.trial else None)
         self.try_button = Button("Try it", self._try)
-        self.stop_button = Button("STOP", lambda: self.trial and self.trial.stop(), "Esc", "solid", "stop")
+        self.stop_button = Button("STOP", lambda: self.trial.stop() if self.trial else None, "Esc", "solid", "stop")
         rows = form(
             {
                 "Address": row((self.address, 1), self.connect_button),

@@ -1,4 +1,4 @@
-"""What Baxter does for each gesture: steps written in the protocol's `[robot]` table, over poses that the lab taught."""
+"""What Baxter does for each gesture: steps from the protocol's `[robot]` table, over poses that the lab taught."""
 
 import re
 from typing import Annotated, Literal
@@ -65,7 +65,7 @@ class Repertoire:
         for step in steps:
             if step.verb == "face" and not self.faces.has(step.name):
                 raise RobotError(
-                    f"The gesture {gesture} shows the face {step.name}. Name its file as face_{step.name} under [robot]."
+                    f"The gesture {gesture} shows the face {step.name}. Name a file as face_{step.name} under [robot]."
                 )
         return steps
 
