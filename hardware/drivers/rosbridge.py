@@ -1,7 +1,7 @@
 """One connection to rosbridge: its JSON over a WebSocket, on a socket of our own so that nothing is ever queued."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from itertools import count
 from threading import Event, Lock
@@ -23,6 +23,7 @@ USUAL_PORT = 9090
 ANSWER_S = 3.0
 FAREWELL_S = 0.1
 _CLOCK = "/rosapi/get_time"
+_DATA_ENDS = b'"}}'
 _NO_ROSAPI = "rosbridge cannot reach rosapi. Start both, as the rosbridge_websocket launch file does."
 T = TypeVar("T")
 
@@ -83,6 +84,17 @@ class Bridge:
 
     def publish(self, topic: str, **fields: object) -> None:
         self._send(op="publish", topic=topic, msg=fields)
+
+    def publish_in_pieces(self, topic: str, fields: Mapping[str, object], pieces: Iterable[bytes]) -> None:
+        """A message whose `data` is long base64 text, sent as fragments so that it is never copied whole."""
+        whole = msgspec.json.encode({"op": "publish", "topic": topic, "msg": {**fields, "data": ""}})
+        with self._lock:
+            self._socket.send_text(whole.removesuffix(_DATA_ENDS), fin=False)
+            for piece in pieces:
+                self._socket.send_continuation(piece, fin=False)
+                self._flush()
+            self._socket.send_continuation(_DATA_ENDS, fin=True)
+            self._flush()
 
     def number(self) -> int:
         return next(self._numbers)

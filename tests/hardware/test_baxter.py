@@ -1,6 +1,7 @@
 """The stand-in checks every message against its ROS definition, and fails the test as it closes."""
 
 import socket
+import time
 import tomllib
 from base64 import b64decode
 
@@ -75,7 +76,7 @@ def test_only_a_latching_stop_of_a_moving_arm_cuts_its_power(baxter, link_to):
     assert not any(isinstance(report, reports.Alarm | reports.Finished) for report in owner.reports)
 
 
-def test_a_stop_gets_through_while_a_picture_is_stuck_on_the_way(baxter, link_to):
+def test_while_a_picture_is_stuck_on_the_way_a_stop_gets_through_and_nothing_moves(baxter, link_to):
     screen = Cable(baxter.dial)
     ends = iter([baxter.dial, lambda: socket.create_connection(("127.0.0.1", int(screen.place.partition(":")[2])))])
     cable = Cable(lambda: next(ends)())
@@ -83,12 +84,14 @@ def test_a_stop_gets_through_while_a_picture_is_stuck_on_the_way(baxter, link_to
     screen.stalled = True
     owner.link.send(1, [Do("look")])
     eventually(lambda: screen.held)
-    owner.link.send(0, [Stand()])
-    owner.link.send(2, [Do("far")])
+    owner.link.send(2, [Stand()])
+    assert owner.told(reports.Acknowledged, 2).ticket == 2
+    eventually(lambda: baxter.enabled)
+    owner.link.send(3, [Do("far")])
+    time.sleep(0.2)
+    assert (baxter.on("/robot/xdisplay"), baxter.orders) == ([], 0)
+    screen.stalled = False
     eventually(lambda: baxter.moving)
-    owner.link.stop()
-    eventually(lambda: baxter.stopped)
-    assert baxter.on("/robot/xdisplay") == []
     owner.close()
     cable.unplug()
     screen.unplug()

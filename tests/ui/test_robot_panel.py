@@ -1,3 +1,5 @@
+from importlib.util import find_spec
+
 import pytest
 from PySide6.QtCore import Qt
 from serial.tools import list_ports
@@ -75,6 +77,13 @@ def test_a_bad_address_is_explained_and_cue_opens_its_window(qtbot, panel):
     assert board.visible
     panel.connect_button.click()
     assert not board.visible
+
+
+@pytest.mark.skipif(not find_spec("pylsl"), reason="needs the lsl extra")
+def test_markers_are_off_until_asked_for(panel):
+    assert not panel.lsl
+    panel.markers.click()
+    assert (panel.lsl, panel.markers.words) == (True, "LSL markers: on")
 
 
 def test_the_key_test_says_what_a_key_would_do_and_does_none_of_it(qtbot, window, panel):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox
+from PySide6.QtWidgets import QComboBox
 
 from console import preflight
 from console.errors import USER_ERRORS, explain
@@ -61,7 +61,7 @@ class RobotPanel(Panel):
 
     def __init__(self) -> None:
         self.address, self.action, self.keys = AddressBox(), QComboBox(), KeyTest()
-        self.markers = QCheckBox("Send LSL markers")
+        self.markers = Button("LSL markers: off", self._switch_markers, tone="accent")
         self.status, self.round_trip = Label("", "muted", wrap=True), Label("", "good", 11, bold=True)
         self.connect_button = Button("Connect", self._toggle)
         self.arm_button = Button("Arm", lambda: self.trial.arm() if self.trial else None)
@@ -71,7 +71,8 @@ class RobotPanel(Panel):
             {
                 "Address": row((self.address, 1), self.connect_button),
                 "Action": row((self.action, 1), self.arm_button, self.try_button, self.stop_button),
-                "Key test": row((self.keys, 1), self.markers),
+                "Key test": self.keys,
+                "Recording": row(self.markers, None),
             }
         )
         super().__init__("Robot", rows, self.status, None, corner=self.round_trip)
@@ -84,7 +85,6 @@ class RobotPanel(Panel):
         self.status.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.url = preferences.recall("robot", "sim")
         self.address.editTextChanged.connect(self._forget)
-        self.markers.toggled.connect(self._check_markers)
         self._forget()
 
     @property
@@ -97,7 +97,7 @@ class RobotPanel(Panel):
 
     @property
     def lsl(self) -> bool:
-        return self.markers.isChecked()
+        return self.markers.lit
 
     def use_protocol(self, protocol: AnyProtocol | None) -> None:
         self._protocol = protocol
@@ -150,13 +150,14 @@ class RobotPanel(Panel):
         trip_ms = trial.link.round_trip_s * 1000 if trial and linked else 0
         self.round_trip.say(f"Round trip {max(1, round(trip_ms))} ms" if trip_ms else "")
 
-    def _check_markers(self, wanted: bool) -> None:
+    def _switch_markers(self) -> None:
         try:
-            if wanted:
-                check_markers()
+            check_markers()
         except USER_ERRORS as error:
-            self.markers.setChecked(False)
             self.status.say(explain(error), "alarm")
+            return
+        self.markers.show_state(lit=not self.lsl)
+        self.markers.rename(f"LSL markers: {'on' if self.lsl else 'off'}")
 
     def _forget(self) -> None:
         self.release()

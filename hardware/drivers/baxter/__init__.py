@@ -73,6 +73,7 @@ class BaxterDriver(BridgedDriver):
 
     def _perform(self, steps: list[Step]) -> Iterator[None]:
         for step in steps:
+            yield from self._screen.settle()
             match step.verb:
                 case "face":
                     yield from self._screen.show(step.name)

@@ -1,6 +1,7 @@
 """The pictures for Baxter's head: three drawn here, a block of any named colour, and the lab's own files."""
 
 import math
+from base64 import b64encode
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from PIL import Image, ImageColor, ImageDraw, ImageOps
 from hardware.commands import RobotError
 
 WIDTH, HEIGHT = 1024, 600
+STRIP = 12
 DRAWN = ("calm", "smile", "star")
 _GROUND, _INK, _GOLD = "#f4f6f8", "#1c212b", "#f2b705"
 
@@ -16,12 +18,18 @@ _GROUND, _INK, _GOLD = "#f4f6f8", "#1c212b", "#f2b705"
 class Faces:
     def __init__(self, files: Mapping[str, str]) -> None:
         self._own = {name: _load(name, Path(path).expanduser()) for name, path in files.items()}
+        self._encoded: dict[str, list[bytes]] = {}
 
     def has(self, name: str) -> bool:
         return name in self._own or name in DRAWN or name.lower() in ImageColor.colormap
 
-    def picture(self, name: str) -> Image.Image:
-        return self._own[name] if name in self._own else _draw(name)
+    def encoded(self, name: str) -> list[bytes]:
+        """Its bgr8 pixels in base64, in strips: one long call would keep the interpreter from the stop key."""
+        if name not in self._encoded:
+            picture = self._own[name] if name in self._own else _draw(name)
+            strips = (picture.crop((0, top, WIDTH, top + STRIP)) for top in range(0, HEIGHT, STRIP))
+            self._encoded[name] = [b64encode(strip.tobytes("raw", "BGR")) for strip in strips]
+        return self._encoded[name]
 
 
 def _load(name: str, path: Path) -> Image.Image:
@@ -38,7 +46,7 @@ def _draw(name: str) -> Image.Image:
     x, y = WIDTH // 2, HEIGHT // 2
     if name == "star":
         corners = [(280 if n % 2 == 0 else 115, n * math.pi / 5) for n in range(10)]
-        pen.polygon([(x + r * math.sin(turn), y + 25 - r * math.cos(turn)) for r, turn in corners], _GOLD, _INK, 8)
+        pen.polygon([(x + r * math.sin(turn), y + 25 - r * math.cos(turn)) for r, turn in corners], _GOLD)
     elif name in DRAWN:
         for eye in (x - 190, x + 190):
             pen.ellipse((eye - 55, 120, eye + 55, 270), _INK)
