@@ -24,7 +24,12 @@ class RobotTrial(QObject):
     _reported = Signal(object)
 
     def __init__(
-        self, parent: QObject, connect: Connect, needs: frozenset[str], tell: Callable[[str, str], None]
+        self,
+        parent: QObject,
+        connect: Connect,
+        needs: frozenset[str],
+        stop_keys: list[str],
+        tell: Callable[[str, str], None],
     ) -> None:
         super().__init__(parent)
         self.name = ""  # the robot's, while it is linked
@@ -35,6 +40,7 @@ class RobotTrial(QObject):
         self._tickets = count(1)
         self._reported.connect(self._hear, Qt.ConnectionType.QueuedConnection)
         self._router = KeyRouter(self, self._press)
+        self._router.stop_keys = stop_keys
         self._router.listen(True)
         self._pulse = QTimer(self, interval=PULSE_MS)
         self._pulse.timeout.connect(self._beat)
@@ -103,7 +109,7 @@ class RobotTrial(QObject):
         self.changed.emit()
 
     def _press(self, name: str, _pressed_at: float) -> bool:
-        if stops := self.armed and name in ("Esc", "Space"):
+        if stops := self.armed and name in self._router.stop_keys:
             self.stop()
         return stops
 

@@ -1,9 +1,12 @@
+from functools import partial
 from importlib.util import find_spec
 
 import pytest
 from PySide6.QtCore import Qt
 from serial.tools import list_ports
 from serial.tools.list_ports_common import ListPortInfo
+
+from console.operators import Operator, save_operator
 
 
 @pytest.fixture
@@ -36,10 +39,13 @@ def test_connecting_names_the_robot_and_moves_nothing(qtbot, panel, robot):
     assert set(robot.verbs_heard()) == {"HELLO", "STOP", "PING"}
 
 
-def test_a_tried_action_is_stopped_by_esc_a_bump_and_leaving(qtbot, window, panel, robot):
+def test_a_tried_action_is_stopped_by_esc_a_pedal_a_bump_and_leaving(qtbot, window, panel, robot):
     connect(qtbot, panel, robot.url)
     setup = window.centralWidget()
-    for stop in (lambda: qtbot.keyClick(setup.participant, Qt.Key.Key_Escape), robot.bump):
+    save_operator("A", Operator(keys={"chase": {"Stop": ("F9",)}}))
+    panel.use_operator("A")
+    keys = [partial(qtbot.keyClick, setup.participant, key) for key in (Qt.Key.Key_Escape, Qt.Key.Key_F9)]
+    for stop in (*keys, robot.bump):
         try_backing(qtbot, panel, robot)
         stop()
         qtbot.waitUntil(lambda: robot.speed == 0 and not panel.try_button.isEnabled(), timeout=700)
@@ -90,9 +96,9 @@ def test_the_key_test_says_what_a_key_would_do_and_does_none_of_it(qtbot, window
     setup = window.centralWidget()
     panel.keys.setFocus()
     for key, modifier, words in (
-        (Qt.Key.Key_G, Qt.KeyboardModifier.NoModifier, "G: code G"),
-        (Qt.Key.Key_Return, Qt.KeyboardModifier.ControlModifier, "Ctrl+Enter: arm"),
-        (Qt.Key.Key_Escape, Qt.KeyboardModifier.NoModifier, "Esc: stop · 3 of"),
+        (Qt.Key.Key_G, Qt.KeyboardModifier.NoModifier, "G: Code: Progress"),
+        (Qt.Key.Key_Return, Qt.KeyboardModifier.ControlModifier, "Ctrl+Enter: Start"),
+        (Qt.Key.Key_Escape, Qt.KeyboardModifier.NoModifier, "Esc: Stop the robot · 3 of"),
         (Qt.Key.Key_Q, Qt.KeyboardModifier.NoModifier, "Q does nothing"),
     ):
         qtbot.keyClick(window.windowHandle(), key, modifier)

@@ -6,10 +6,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QComboBox
 
-from console import preflight
+from console import intents, operators, preflight
 from console.errors import USER_ERRORS, explain
 from console.markers import check_markers
 from console.protocols import AnyProtocol
+from console.tasks import make_task
 from hardware.commands import Command
 from hardware.drivers import connector, serial_port
 from ui import preferences
@@ -17,7 +18,7 @@ from ui.companions import open_cues
 from ui.robot_trial import RobotTrial
 from ui.screens.page import form, offer
 from ui.widgets.buttons import Button
-from ui.widgets.key_test import KeyTest
+from ui.widgets.key_check import KeyCheck
 from ui.widgets.panel import Label, Panel, row
 
 OTHERS = {
@@ -60,7 +61,7 @@ class RobotPanel(Panel):
     changed = Signal()
 
     def __init__(self) -> None:
-        self.address, self.action, self.keys = AddressBox(), QComboBox(), KeyTest()
+        self.address, self.action, self.keys = AddressBox(), QComboBox(), KeyCheck()
         self.markers = Button("LSL markers: off", self._switch_markers, tone="accent")
         self.status, self.round_trip = Label("", "muted", wrap=True), Label("", "good", 11, bold=True)
         self.connect_button = Button("Connect", self._toggle)
@@ -78,6 +79,8 @@ class RobotPanel(Panel):
         super().__init__("Robot", rows, self.status, None, corner=self.round_trip)
         self.trial: RobotTrial | None = None
         self._protocol: AnyProtocol | None = None
+        self._operator = preferences.recall("operator")
+        self._stop_keys = ["Esc", "Space"]  # shared with the trial
         self._repertoire: dict[str, tuple[Command, ...]] = {}
         self._close_cues: Callable[[], None] = lambda: None
         self.address.setAccessibleName("Robot")
@@ -103,8 +106,23 @@ class RobotPanel(Panel):
         self._protocol = protocol
         self._repertoire = preflight.repertoire(protocol) if protocol else {}
         offer(self.action, {name: name for name in self._repertoire})
-        self.keys.use(protocol.keymap() if protocol else {})
         self._forget()
+        self.use_operator(self._operator)
+
+    def use_operator(self, name: str) -> None:
+        """The key test, and the keys that stop a tried action, are this operator's own."""
+        self._operator = name
+        if self._protocol is None:
+            self.keys.use({})
+            return
+        task = make_task(self._protocol, seed=0)
+        try:
+            keymap = operators.keymap_for(task, operators.load_operator(name))
+        except USER_ERRORS as error:
+            keymap = self._protocol.keymap()
+            self.status.say(explain(error), "alarm")
+        self._stop_keys[:] = [key for key, intent in keymap.items() if intent == intents.Stop()]
+        self.keys.use({key: operators.title(task, intent) for key, intent in keymap.items()})
 
     def release(self) -> None:
         """Stop the robot and let go of it, so that the session can have it."""
@@ -126,7 +144,8 @@ class RobotPanel(Panel):
             return
         self.status.say("Connecting…", "muted")
         self._close_cues = open_cues(connect, protocol, self)
-        self.trial = RobotTrial(self, connect, protocol.verbs() if protocol else frozenset(), self.status.say)
+        needs = protocol.verbs() if protocol else frozenset()
+        self.trial = RobotTrial(self, connect, needs, self._stop_keys, self.status.say)
         self.trial.changed.connect(self._refresh)
         self._refresh()
 

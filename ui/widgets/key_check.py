@@ -1,14 +1,11 @@
 """Shows what each key would do in a session, so that a wrong keyboard layout or a dead key is found beforehand."""
 
-import re
 from collections.abc import Mapping
 
-from msgspec.structs import astuple
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 
-from console.intents import Intent
-from ui.keys import key_name
+from ui.keys import key_names
 from ui.theme import Tone
 from ui.widgets.canvas import Canvas
 from ui.widgets.ink import Ink
@@ -16,16 +13,16 @@ from ui.widgets.ink import Ink
 _MODIFIERS = (Qt.Key.Key_Control, Qt.Key.Key_Shift, Qt.Key.Key_Alt, Qt.Key.Key_Meta, Qt.Key.Key_CapsLock)
 
 
-class KeyTest(Canvas[tuple[Tone, str]]):
+class KeyCheck(Canvas[tuple[Tone, str]]):
     def __init__(self) -> None:
         super().__init__("Key test", height=30)
-        self._keymap: Mapping[str, Intent] = {}
+        self._meanings: Mapping[str, str] = {}
         self._heard: set[str] = set()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.use({})
 
-    def use(self, keymap: Mapping[str, Intent]) -> None:
-        self._keymap, self._heard = keymap, set()
+    def use(self, meanings: Mapping[str, str]) -> None:
+        self._meanings, self._heard = meanings, set()
         self.present(("muted", "Click here, then press the session’s keys."))
 
     def event(self, event: QEvent) -> bool:
@@ -43,10 +40,11 @@ class KeyTest(Canvas[tuple[Tone, str]]):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _MODIFIERS:
             return
-        name = key_name(event)
-        if intent := self._keymap.get(name):
+        names = key_names(event)
+        name = next((each for each in names if each in self._meanings), names[0])
+        if meaning := self._meanings.get(name):
             self._heard.add(name)
-            self.present(("good", f"✓  {name}: {_meaning(intent)} · {len(self._heard)} of {len(self._keymap)} tried"))
+            self.present(("good", f"✓  {name}: {meaning} · {len(self._heard)} of {len(self._meanings)} tried"))
         else:
             self.present(
                 ("alarm", f"✗  {name or 'That key'} does nothing in this protocol. Check the keyboard layout.")
@@ -55,8 +53,3 @@ class KeyTest(Canvas[tuple[Tone, str]]):
     def draw(self, ink: Ink, value: tuple[Tone, str], width: float, height: float) -> None:
         ink.box((1, 1, width - 2, height - 2), "well", outline="accent" if self.hasFocus() else "line")
         ink.text((10, 0, width - 20, height), value[1], value[0], 13)
-
-
-def _meaning(intent: Intent) -> str:
-    what = re.sub(r"(?<=.)(?=[A-Z])", " ", type(intent).__name__).lower()
-    return " ".join([what, *(str(detail) for detail in astuple(intent)[:1] if detail)])
