@@ -44,7 +44,10 @@ class SerialStream:
         return self._port.write(data) or 0
 
     def read(self) -> bytes:
-        return self._port.read(self._port.in_waiting or 1)
+        try:
+            return self._port.read(self._port.in_waiting or 1)
+        except OSError as error:  # pyserial's own words for this mean little to an operator
+            raise ConnectionError("the serial port has gone") from error
 
     def close(self) -> None:
         self._port.close()

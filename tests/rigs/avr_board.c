@@ -2,6 +2,7 @@
 // Prints "motors MILLISECONDS LEFT RIGHT" whenever the motors' drive changes, each a duty from -255 to 255.
 // Obeys letters on its input: B and E open the bumper and stop button, b and e close them, r resets the chip.
 #include <fcntl.h>
+#include <simavr/avr_extint.h>
 #include <simavr/avr_ioport.h>
 #include <simavr/avr_uart.h>
 #include <simavr/sim_avr.h>
@@ -44,6 +45,11 @@ static void set_switches(int open) {
   }
 }
 
+// Otherwise simavr polls their pins on every cycle while they are low, and cannot keep up with the clock.
+static void spare_the_switches(void) {
+  for (int interrupt = 0; interrupt < 2; interrupt++) avr_extint_set_strict_lvl_trig(avr, interrupt, 0);
+}
+
 // A PWM pin follows the timer while its compare output is on, and the port otherwise.
 static int drive(int compare_bit, int compare, int pin, int forward, int back) {
   int duty = bit(TCCR0A, compare_bit) ? avr->data[compare] : 255 * bit(PORTD, pin);
@@ -59,6 +65,7 @@ int main(int count, char **arguments) {
   firmware.frequency = HZ;
   avr_load_firmware(avr, &firmware);
   avr->sleep = no_sleep;
+  spare_the_switches();
   uint32_t flags = 0;
   avr_ioctl(avr, AVR_IOCTL_UART_SET_FLAGS('0'), &flags);
   avr_irq_register_notify(uart_irq(UART_IRQ_OUTPUT), on_output, NULL);
@@ -76,8 +83,10 @@ int main(int count, char **arguments) {
     while (room && read(uart, &letter, 1) == 1) avr_raise_irq(uart_irq(UART_IRQ_INPUT), letter);
     ssize_t orders = read(0, &letter, 1);
     if (orders == 0) return 0;
-    if (orders == 1 && letter == 'r') avr_reset(avr);
-    if (orders == 1 && letter != 'r') {
+    if (orders == 1 && letter == 'r') {
+      avr_reset(avr);
+      spare_the_switches();
+    } else if (orders == 1) {
       int pin = letter == 'b' || letter == 'B' ? 4 : 8;
       open = letter < 'a' ? open | pin : open & ~pin;
     }
