@@ -83,7 +83,7 @@ def test_while_a_picture_is_stuck_on_the_way_a_stop_gets_through_and_nothing_mov
     owner = link_to(f"baxter://{cable.place}", ["DO"], FAR | {"do_look": "face star"}).arm()
     screen.stalled = True
     owner.link.send(1, [Do("look")])
-    eventually(lambda: screen.held)
+    eventually(lambda: screen.held > 10_000)
     owner.link.send(2, [Stand()])
     assert owner.told(reports.Acknowledged, 2).ticket == 2
     eventually(lambda: baxter.enabled)

@@ -26,7 +26,7 @@ class Cable:
 
     @property
     def held(self):
-        return any(wire[2] for wire in self._wires)
+        return sum(len(wire[2]) for wire in self._wires)
 
     def inject(self, data):
         """Noise that reaches the console."""
