@@ -15,6 +15,7 @@ from console.header import MAX_SEED, Header, new_header
 from console.intents import Mode
 from console.log.reader import Log
 from console.log.writer import create_log, reopen_log
+from console.preflight import check_robot
 from console.protocols.loading import adjust, load_protocol
 from console.protocols.teaching import TeachingProtocol
 from console.runner import Runner
@@ -46,7 +47,7 @@ class Plan(Struct, frozen=True, kw_only=True):
 def prepare(plan: Plan) -> Header:
     """Check every choice, and touch nothing."""
     protocol = adjust(load_protocol(plan.protocol), {"pace": plan.pace, "arm": plan.arm, "learner.name": plan.learner})
-    connector(plan.robot, protocol.robot)
+    check_robot(plan.robot, protocol)
     if plan.seed is not None and not 0 <= plan.seed <= MAX_SEED:
         raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED}.")
     study = Study(plan.study)
@@ -140,7 +141,7 @@ def resume(path: Path, robot: str | None = None) -> Runner:
 def check_resumable(log: Log, robot: str | None) -> None:
     if any(isinstance(event, ev.Ended) for event in log.events):
         raise InputError(f"{log.path} was ended properly, so there is nothing to resume. Start a new session.")
-    connector(url := robot or _last_robot(log), log.header.protocol.robot)
+    check_robot(url := robot or _last_robot(log), log.header.protocol)
     if url.lower() == "sim" and not log.header.practice:
         raise InputError(f"{log.path} is a real session, and practice on sim cannot be added to it. Give its robot.")
 

@@ -9,14 +9,12 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any
 
-from msgspec import Struct
-
 from console import clock, intents
 from console import events as ev
 from console.conductor import Conductor
 from console.learner_thread import Answer, LearnerThread
 from console.log.writer import LogWriter
-from console.session import Session
+from console.session import Session, Snapshot
 from console.tasks.task import AnyTask
 from hardware.drivers.driver import Connect
 from hardware.link import Link
@@ -27,14 +25,6 @@ LEARNER_S = 5.0
 RETRY_S = 1.0
 _STOPS = (intents.Stop, intents.Pause, intents.Fault, intents.End)
 _MOVES = (intents.Arm, intents.Approve, intents.Override, intents.Perform)
-
-
-class Snapshot(Struct, frozen=True, eq=False):
-    """All that a screen draws. Its events are in the log, unless `unsaved` says why not."""
-
-    session: Session[Any]
-    belief: Any
-    unsaved: str = ""
 
 
 class Runner:

@@ -123,3 +123,11 @@ _CHANGES: dict[type[ev.Event], Callable[[Session[Any], Any], Session[Any]]] = {
     ev.Resumed: _resumed,
     ev.Reminded: lambda s, e: replace(s, reminder=e),
 }
+
+
+class Snapshot(Struct, frozen=True, eq=False):
+    """All that a screen draws. Its events are in the log, unless `unsaved` says why not."""
+
+    session: Session[Any]
+    belief: Any
+    unsaved: str = ""

@@ -80,7 +80,7 @@ class Link:
             if self._clock() <= since:
                 return False
             if self._armed:
-                self._alarm("The window froze, so it could not hear the stop key.", since)
+                self._alarm("The window froze or the computer slept, so the stop key could not be heard.", since)
             return True
 
     def stop(self) -> None:

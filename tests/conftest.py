@@ -8,6 +8,7 @@ from tests.rigs import eventually
 from tests.rigs.desktop import Desktop
 from tests.rigs.program import Program
 from tests.rigs.robot import WatchedRobot
+from ui.window import Window
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"  # for windows in this process; the others get a real X server
 settings.register_profile(
@@ -80,3 +81,13 @@ def run_session(open_program, tmp_path):
         return open_program("run", protocol, *arguments, *options, **more)
 
     return run
+
+
+@pytest.fixture
+def window(qtbot):
+    window = Window()
+    window.resize(1366, 768)
+    window.show()
+    qtbot.addWidget(window)
+    yield window
+    window.close()

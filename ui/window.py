@@ -1,5 +1,6 @@
 """The one window, and the way from each screen to the next. A screen is imported when it is first shown."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,7 +21,7 @@ from console.header import Header
 from console.launch import launch, launch_demo, resume
 from console.runner import Runner
 from console.study.folder import Study
-from ui import preferences, theme
+from ui import companions, preferences, theme
 from ui.widgets.buttons import Button
 from ui.widgets.key_sheet import KeySheet
 
@@ -43,6 +44,7 @@ class Window(QMainWindow):
         super().__init__()
         self.study = Study(Path(preferences.recall("study") or default_study()))
         self.live: LiveScreen | None = None
+        self._close_companions: Callable[[], None] = lambda: None
         QApplication.setStyle("Fusion")
         light = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Light
         theme.apply(preferences.recall("theme", "light" if light else "dark") == "dark", 1.0)
@@ -114,7 +116,9 @@ class Window(QMainWindow):
         from ui.screens.setup import SetupScreen
 
         setup = SetupScreen(self.study, participant)
-        setup.ready.connect(lambda header: setup.attempt(lambda: self.show_session(header, self.study.folder)))
+        setup.ready.connect(
+            lambda header: setup.attempt(lambda: self.show_session(header, self.study.folder, setup.robot.lsl))
+        )
         self._show_page(setup, "New session")
 
     def show_fit(self, source: Path | None) -> None:
@@ -122,13 +126,13 @@ class Window(QMainWindow):
 
         self._show_page(FitScreen(source), "Fit a model")
 
-    def show_session(self, header: Header, study: Path) -> None:
+    def show_session(self, header: Header, study: Path, lsl: bool = False) -> None:
         self.study = Study(study.absolute())
-        self._show_live(launch(header, study), None)
+        self._show_live(launch(header, study), None, lsl)
 
-    def show_resumed(self, log: Path, robot: str | None = None) -> None:
+    def show_resumed(self, log: Path, robot: str | None = None, lsl: bool = False) -> None:
         self.study = Study.around(log) or self.study
-        self._show_live(resume(log, robot), None)
+        self._show_live(resume(log, robot), None, lsl)
 
     def show_replay(self, log: Path, video: Path | None = None) -> None:
         from ui.screens.replay import ReplayScreen
@@ -174,14 +178,15 @@ class Window(QMainWindow):
         if (scale := max(scale for scale in SCALES if scale <= max(fits, 1))) != theme.scale:
             self._restyle(theme.dark, scale)
 
-    def _show_live(self, runner: Runner, demo: "Demo | None") -> None:
+    def _show_live(self, runner: Runner, demo: "Demo | None", lsl: bool = False) -> None:
         from ui.screens.live import LiveScreen
 
+        close_companions = companions.attach(runner, self, lsl)
         live = LiveScreen(runner, demo, "" if demo else self.study.folder.name)
         live.left_session.connect(self.show_home)
         live.replay_wanted.connect(self.show_replay)
         self._show(live, runner.snapshot.session.header.participant)
-        self.live = live
+        self.live, self._close_companions = live, close_companions
         live.start()
 
     def _show_page(self, page: "Page", title: str) -> None:
@@ -199,6 +204,7 @@ class Window(QMainWindow):
         live, self.live = self.live, None
         if live:
             live.finish(reason)
+            self._close_companions()
 
     def switch_theme(self) -> None:
         self._restyle(not theme.dark, theme.scale)

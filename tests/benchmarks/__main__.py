@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import commands, learners, live, peer, replay, steps, study
+from tests.benchmarks import commands, drivers, learners, live, peer, replay, steps, study
 from tests.benchmarks.measure import machine
 from tests.rigs.desktop import Desktop
 from tests.rigs.program import ROOT
@@ -15,6 +15,7 @@ BENCHMARKS = {
     "start": live.start_up,
     "keys": live.key_speed,
     "commands": commands.commands,
+    "drivers": drivers.drivers,
     "boris": peer.beside_boris,
     "learners": learners.speed,
     "regret": learners.regret,

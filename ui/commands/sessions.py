@@ -10,6 +10,18 @@ from console.errors import InputError, suggest
 from ui.commands.shared import PROTOCOL_HELP, Learner, Seed, finish, has_display, need_display
 
 app = Typer()
+ROBOT_HELP = "sim, cue, serial:PORT[?baud=N], or tcp, ros, baxter or nao with ://HOST:PORT."
+
+
+def _can_mark(wanted: bool) -> bool:
+    if wanted:
+        from console.markers import check_markers
+
+        check_markers()
+    return wanted
+
+
+Lsl = Annotated[bool, Option("--lsl", callback=_can_mark, help="Send each event as a Lab Streaming Layer marker.")]
 
 
 class Mode(StrEnum):
@@ -46,7 +58,7 @@ def run(
     protocol: Annotated[str, Argument(help=PROTOCOL_HELP)],
     study: Annotated[Path, Option(metavar="DIR", help="The study folder, created if new.")],
     participant: Annotated[str, Option(metavar="ID", help="A pseudonymous ID.")],
-    robot: Annotated[str, Option(metavar="URL", help="sim, serial:PORT[?baud=N] or tcp://HOST:PORT.")] = "sim",
+    robot: Annotated[str, Option(metavar="URL", help=ROBOT_HELP)] = "sim",
     mode: Annotated[Mode, Option(help="Who chooses the robot's actions.")] = Mode.auto,
     pace: Annotated[Pace | None, Option(help="Replaces a chase protocol's pace.")] = None,
     arm: Annotated[str | None, Option(metavar="NAME", help="Teaching: none, random or learned.")] = None,
@@ -56,6 +68,7 @@ def run(
     carry: Annotated[
         str | None, Option(metavar="all|none|N", help="The earlier visits that the model starts from.")
     ] = None,
+    lsl: Lsl = False,
 ) -> None:
     """Open the live screen, ready to start."""
     from console.launch import Plan, prepare
@@ -78,13 +91,14 @@ def run(
     need_display()
     from ui.app import open_window
 
-    open_window(lambda window: window.show_session(header, study))
+    open_window(lambda window: window.show_session(header, study, lsl))
 
 
 @app.command()
 def resume(
     log: Annotated[Path, Argument(help="The log of a crashed session.")],
     robot: Annotated[str | None, Option(metavar="URL", help="Replaces the robot that it last used.")] = None,
+    lsl: Lsl = False,
 ) -> None:
     """Go on with a crashed session, in the same log."""
     from console.launch import check_resumable
@@ -95,7 +109,7 @@ def resume(
     need_display()
     from ui.app import open_window
 
-    open_window(lambda window: window.show_resumed(log, robot))
+    open_window(lambda window: window.show_resumed(log, robot, lsl))
 
 
 @app.command()

@@ -1,6 +1,6 @@
 """The live screen: keys in, snapshots out, and the pulse that lets the robot move."""
 
-import sys
+import logging
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -23,6 +23,7 @@ from ui.widgets.typing_bar import TypingBar
 MOVING_MS, RESTING_MS = 40, 100
 # Drawing waits this long after a change, so that the runner and the learner get the interpreter first.
 SETTLE_MS = 6
+_TERMINAL = logging.getLogger(__name__)  # unlike print, it cannot fail once the terminal has gone
 _END = intents.End("ended by the operator")
 
 
@@ -104,7 +105,7 @@ class LiveScreen(SessionView):
         self._router.listen(False)
         self._pulse.stop()
         if self.runner.log.rescued:
-            print(f"hridesk: the log could not be written. All of it is in {self.runner.log.rescued}", file=sys.stderr)
+            _TERMINAL.warning("hridesk: the log could not be written. All of it is in %s", self.runner.log.rescued)
 
     def fault(self, reason: str) -> None:
         self.runner.post(intents.Fault(reason))
@@ -181,7 +182,7 @@ class LiveScreen(SessionView):
             self._confirm.hide()
         if isinstance(session.link, ev.Unlinked) and session.link.reason != self._told:
             self._told = session.link.reason
-            print(f"hridesk: {self._told}", file=sys.stderr)
+            _TERMINAL.warning("hridesk: %s", self._told)
         if (interval := MOVING_MS if session.may_act else RESTING_MS) != self._pulse.interval():
             self.runner.link.pulse()  # setting the interval restarts the wait
             self._pulse.setInterval(interval)

@@ -3,8 +3,7 @@
 from typing import Any
 
 from console import events as ev
-from console.runner import Snapshot
-from console.session import Session
+from console.session import Session, Snapshot
 from console.study.carry_over import rests_on
 from ui.board import Board
 from ui.teaching.blind import gives_away

@@ -64,6 +64,7 @@ class SetupScreen(Page):
         self._offer_protocols(preferences.recall("protocol"))
         self.protocol.currentIndexChanged.connect(self._load_protocol)
         self.participant.editTextChanged.connect(self._check_participant)
+        self.operator.textChanged.connect(self.robot.use_operator)
         self.robot.changed.connect(self._check_participant)
         for box in (self.pace, self.learner, self.mode):
             box.currentIndexChanged.connect(self._check_participant)
@@ -98,7 +99,7 @@ class SetupScreen(Page):
             *(column(Label(name, bold=True), label, gap=2) for name, label in self.checks.items()),
             None,
             Label(
-                "Keep a physical stop within reach. Nothing moves until you arm the robot on the next screen.",
+                "Keep a physical stop within reach. Nothing moves until you arm the robot.",
                 "warn",
                 wrap=True,
             ),

@@ -6,4 +6,4 @@ from console import events as ev
 def gives_away(event: ev.Event) -> bool:
     if isinstance(event, ev.Ignored):
         return "arm" in event.reason.split()
-    return isinstance(event, ev.Reinforced | ev.Picked | ev.Waiting | ev.Refused | ev.TimedOut)
+    return isinstance(event, ev.Reinforced | ev.Picked | ev.Waiting | ev.Refused | ev.TimedOut | ev.Sensed)
