@@ -1,10 +1,11 @@
 """The one window, and the way from each screen to the next. A screen is imported when it is first shown."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -54,8 +55,10 @@ class Window(QMainWindow):
         self.setMinimumSize(1024, 640)
         room = self.screen().availableSize()
         self.sheet = KeySheet(self)
-        self.resize(min(DESIGN[0], room.width()), min(DESIGN[1], room.height()))
-        self.restoreGeometry(QByteArray.fromHex(preferences.recall("geometry").encode()))
+        *size, maximised = [int(n) for n in re.findall(r"\d{1,5}", preferences.recall("window"))] or (*DESIGN, 0)
+        self.resize(QSize(*size if len(size) == 2 else DESIGN).boundedTo(room))
+        if maximised:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         QShortcut(QKeySequence("F1"), self, self.show_key_sheet, autoRepeat=False)
 
     def show_key_sheet(self) -> None:
@@ -158,7 +161,8 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._finish("ended by closing the window")
-        preferences.remember("geometry", bytes(self.saveGeometry().toHex().data()).decode())
+        size = self.normalGeometry().size() if self.isMaximized() else self.size()
+        preferences.remember("window", f"{size.width()} {size.height()} {self.isMaximized():d}")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         """Never during a session, which a stray drop would end."""

@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import commands, drivers, learners, live, peer, replay, steps, study
+from tests.benchmarks import commands, drivers, learners, live, peer, replay, screens, steps, study
 from tests.benchmarks.measure import machine
 from tests.rigs.desktop import Desktop
 from tests.rigs.program import ROOT
@@ -21,6 +21,7 @@ BENCHMARKS = {
     "regret": learners.regret,
     "intervals": learners.intervals,
     "replay": replay.replay,
+    "screens": screens.screens,
     "steps": steps.timed_steps,
     "study": study.study,
 }

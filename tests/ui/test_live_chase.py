@@ -66,7 +66,7 @@ def test_home_and_set_up_lead_to_a_session_by_keyboard(open_program, desktop):
     desktop.press("ctrl+n")
     desktop.focus("New session")
     desktop.type("P07")
-    desktop.press("ctrl+enter")
+    desktop.press("ctrl+o")
     program.wait_for("linked")
     assert program.log.name.endswith("_P07.jsonl")
     assert program.events("armed") == []

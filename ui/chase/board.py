@@ -38,12 +38,13 @@ class ChaseBoard(Board):
             f"{controls.key(intents.Code(r.id)) or r.name}: {r.definition}" for r in responses if r.definition
         )
         actions = controls.pad((intents.Override(a.id), a.name, number) for number, a in enumerate(protocol.actions))
+        defined = [Label(definitions, "muted", 11, wrap=True)] if definitions else []
         self._limit = Label("", "warn", 11, wrap=True)
         undo = controls.button(intents.Correct(None), "Undo", "tab", "muted")
         self._approve = controls.approve()
         self.left = column(
             (Panel("Robot now", (self._headline, 1), self._limit, self._gauges, corner=self._approve, gap=0), 1),
-            Panel("Code the child", codes, Label(definitions, "muted", 11, wrap=True), corner=undo, gap=4),
+            Panel("Code the child", codes, *defined, corner=undo, gap=4),
             Panel("Override the robot", actions, controls.modes(), gap=5),
         )
         floor = [Panel("", self._arena)] if self._arena else []

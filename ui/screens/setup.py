@@ -92,8 +92,7 @@ class SetupScreen(Page):
             }
         )
         self.protocol.setAccessibleName("Protocol")
-        for keys in ("Ctrl+Return", "Ctrl+Enter"):
-            QShortcut(QKeySequence(keys), self, self.begin)
+        QShortcut(QKeySequence("Ctrl+O"), self, self.begin)  # not Ctrl+Enter, whose double tap would arm the robot
         checks = Panel(
             "Before you start",
             *(column(Label(name, bold=True), label, gap=2) for name, label in self.checks.items()),
@@ -103,7 +102,7 @@ class SetupScreen(Page):
                 "warn",
                 wrap=True,
             ),
-            Button("Open the live screen", self.begin, "Ctrl+Enter", "solid", "accent", 42),
+            Button("Open the live screen", self.begin, "Ctrl+O", "solid", "accent", 42),
             gap=14,
         )
         back = Button("Back", self.went_back.emit, "Esc", height=36)

@@ -15,9 +15,9 @@ class Doing(NamedTuple):
 
 class Headline(Canvas[Doing]):
     def __init__(self) -> None:
-        super().__init__("Robot now", least=(200, 52))
+        super().__init__("Robot now", least=(200, 60))
 
     def draw(self, ink: Ink, value: Doing, width: float, height: float) -> None:
         size = next((size for size in (26, 22, 18) if text_width(value.headline, size, True) <= width), 15)
         ink.text((0, 0, width, 32), value.headline, value.tone, size, True)
-        ink.text((0, 33, width, height - 33), value.why, "muted", 13, align=TOP | WRAP)
+        ink.text((0, 33, width, height - 33), value.why, "muted", 13 if height > 68 else 11, align=TOP | WRAP)

@@ -35,7 +35,7 @@ class QuietPlot(pg.PlotWidget):  # type: ignore[misc]
             axis.setPen(theme.colour("line"))
             axis.setTextPen(theme.colour("muted"))
             axis.setStyle(tickFont=theme.font(theme.px(10)), maxTickLevel=0, tickLength=0)
-        self.getAxis("left").setWidth(theme.px(32))
+        self.getAxis("left").setWidth(theme.px(40))
 
 
 class HistoryPlot(QuietPlot):
