@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from console.intents import Mode, Purpose
 
@@ -44,6 +44,9 @@ class ModeSet(Event, frozen=True, kw_only=True, tag="mode"):
 
 class Coded(Event, frozen=True, kw_only=True, tag="code"):
     code: str
+    block: Annotated[int, Meta(ge=0)] | UnsetType = (
+        UNSET  # teaching: the one on screen, over the phase's rounds, from 0
+    )
 
 
 class Observed(Event, frozen=True, kw_only=True, tag="observation"):

@@ -23,7 +23,7 @@ from console.study import ledger
 from console.study.carry_over import carry_over
 from console.study.folder import Study, check_participant, unused_log
 from console.study.records import Records
-from console.study.visits import list_visits, owners
+from console.study.visits import Visit, list_visits, owners, visits_of
 from console.tasks import make_task
 from hardware.drivers import connector
 
@@ -60,11 +60,10 @@ def prepare(plan: Plan) -> Header:
         return header
     if records.example:
         raise InputError("The example study is kept in a cache, and takes no real session. Open a study of your own.")
-    if records.consent.get(participant) is False:
-        raise InputError(f"{participant} has refused consent. If that has changed, record it on the home screen.")
-    if isinstance(protocol, TeachingProtocol):
-        header = _allocated(header, plan, records)
+    _check_consent(records, participant)
     visits = list_visits(records, {path: owner for path, owner in logs.items() if owner == participant})
+    if isinstance(protocol, TeachingProtocol):
+        header = _allocated(header, plan, records, visits)
     earlier, remarks = carry_over(visits, header.protocol, latest)
     number = 1 + max((visit.number for visit in visits), default=0)
     return replace(header, visit=number, earlier=tuple(earlier), remarks=tuple(remarks))
@@ -79,8 +78,19 @@ def _latest(carry: str | None, records: Records) -> int | None:
     return int(choice)
 
 
-def _allocated(header: Header, plan: Plan, records: Records) -> Header:
-    arm = records.arm_for(header.participant)
+def _check_consent(records: Records, participant: str) -> None:
+    if records.consent.get(participant) is False:
+        raise InputError(f"{participant} has refused consent. If that has changed, record it on the home screen.")
+
+
+def _arm_had(visits: list[Visit]) -> str | None:
+    """The arm follows the person, even from a session that was filed under another ID or ran before allocation."""
+    protocols = (visit.header.protocol for visit in visits if visit.number and visit.header)
+    return next((protocol.arm for protocol in protocols if isinstance(protocol, TeachingProtocol)), None)
+
+
+def _allocated(header: Header, plan: Plan, records: Records, visits: list[Visit]) -> Header:
+    arm = None if records.seed is None else _arm_had(visits) or records.arm_for(header.participant)
     if arm and plan.arm and (records.blind or plan.arm.lower() != arm):
         raise InputError("This study allocates its arms itself. Leave the arm out.")
     if records.blind and plan.mode != "auto":
@@ -96,15 +106,12 @@ def launch(header: Header, folder: Path) -> Runner:
         entries: list[ledger.Entry] = []
         if participant not in records.consent:
             entries.append(ledger.Enrolled(participant=participant, by=header.operator))
-        if (
-            isinstance(header.protocol, TeachingProtocol)
-            and not header.practice
-            and (arm := records.arm_for(participant))
-        ):
-            if arm != header.protocol.arm:
+        if isinstance(header.protocol, TeachingProtocol) and not header.practice and records.seed is not None:
+            had = _arm_had(visits_of(study, records, participant))
+            if (had or records.arm_for(participant)) != header.protocol.arm:
                 raise InputError("Another console allocated an arm just now. Start the session again.")
-            if participant not in records.arms:
-                entries.append(ledger.Allocated(participant=participant, arm=arm, by=header.operator))
+            if not had and participant not in records.arms:
+                entries.append(ledger.Allocated(participant=participant, arm=header.protocol.arm, by=header.operator))
         if entries:
             study.ledger.append(*entries)
         runner = _runner(header, study.new_log(header))
@@ -126,12 +133,19 @@ def resume(path: Path, robot: str | None = None) -> Runner:
         log, writer = reopen_log(path, lambda log: check_resumable(log, robot))
         writer.release_on_close(using.pop_all())
     task, session = log.fold()
+    blind = bool(study and study.records().blind and log.header.protocol.task == "teaching" and not log.header.practice)
+    session = replace(session, header=replace(log.header, blind=blind))
     url = robot or _last_robot(log)
     now = round(max(_age(log.header), session.t), 4)  # by the wall clock, so that a running video stays aligned
     reason = "The console crashed, and the session has been restored. Check where the robot is."
     for event in (
         ev.Held(seq=session.seq + 1, t=session.t, origin="console", cause="fault", reason=reason),
         ev.Resumed(seq=session.seq + 2, t=now, gap=round(now - session.t, 4), robot=url, program=__version__),
+        *(
+            [ev.ModeSet(seq=session.seq + 3, t=now, origin="console", mode="auto")]
+            if blind and session.mode != "auto"
+            else []
+        ),
     ):
         writer.append(event)
         session = task.fold(session, event)
@@ -141,6 +155,9 @@ def resume(path: Path, robot: str | None = None) -> Runner:
 def check_resumable(log: Log, robot: str | None) -> None:
     if any(isinstance(event, ev.Ended) for event in log.events):
         raise InputError(f"{log.path} was ended properly, so there is nothing to resume. Start a new session.")
+    if (study := Study.around(log.path)) and not log.header.practice:
+        records = study.records()
+        _check_consent(records, records.moved.get(log.path.stem, log.header.participant))
     check_robot(url := robot or _last_robot(log), log.header.protocol)
     if url.lower() == "sim" and not log.header.practice:
         raise InputError(f"{log.path} is a real session, and practice on sim cannot be added to it. Give its robot.")

@@ -3,7 +3,7 @@
 from typing import Any
 
 from console import events as ev
-from console.session import Session
+from console.session import GOAL, Session
 from console.tasks.task import AnyTask
 
 _HOLDS = {"stop": "Stopped", "pause": "Paused", "fault": "Fault:", "trial": "Robot held for the next trial"}
@@ -34,8 +34,11 @@ def describe(task: AnyTask, session: Session[Any], event: ev.Event, remarks: boo
             return " · ".join(filter(None, (said, changed, remark)))
         case ev.Corrected():
             code = session.code(event.target)
-            said = f"Code at {clock_text(code.t, tenths=True) if code else '?'} {_now(task, event.code)}"
+            what = "Goal" if code and code.live == GOAL else "Code"
+            said = f"{what} at {clock_text(code.t, tenths=True) if code else '?'} {_now(task, event.code)}"
             return f"{said} · {event.by}: {event.why}" if event.why else said
+        case ev.TrialEnded() if (goal := session.code(event.seq)) and goal.value is None:
+            return f"Trial {event.trial}: goal retracted"
         case ev.Ignored():
             return f"{event.request} ignored: {event.reason}"
         case ev.Synced():

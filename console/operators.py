@@ -97,6 +97,8 @@ def keymap_for(task: AnyTask, operator: Operator) -> dict[str, Intent]:
     keymap = {k: i for k, i in usual.items() if k in FIXED_KEYS or not (i in own or isinstance(i, intents.Answer))}
     for intent, keys_of_intent in own.items():
         for key in keys_of_intent:
+            if answers and key.isdecimal() and not isinstance(intent, intents.Override):
+                raise InputError(f"{key} is taken by the questionnaire.")
             if key in RESERVED or keymap.setdefault(key, intent) != intent:
                 raise InputError(f"{key} is taken by “{RESERVED.get(key) or title(task, keymap[key])}”.")
     return {str(digit): intents.Answer(str(digit)) for digit in range(10) if answers} | keymap

@@ -6,7 +6,7 @@ from typing import Any
 from console import events as ev
 from console import intents
 from console.protocols.settings import Expression
-from console.session import Code, Session
+from console.session import GOAL, Code, Session
 from console.tasks.task import BLIND, AnyTask
 from hardware.commands import MAX_SAY_BYTES
 
@@ -84,6 +84,8 @@ def _correct(task: AnyTask, session: Session[Any], intent: intents.Correct, t: f
     target = _last_code(task, session, intent.code) if intent.target is None else session.code(intent.target)
     if target is None:
         return ev.Ignored(t=t, request="Correction", reason="there is no code to correct")
+    if intent.code is not None and target.live == GOAL:
+        return ev.Ignored(t=t, request="Correction", reason="a goal can only be retracted")
     if intent.code is not None and (intent.code in task.observations) != (target.live in task.observations):
         return ev.Ignored(t=t, request="Correction", reason="responses and observations cannot replace each other")
     if intent.code == target.value:
@@ -98,6 +100,6 @@ def _last_code(task: AnyTask, session: Session[Any], replacement: str | None) ->
         return (session.observations if replacement in task.observations else session.codes).last
     standing = [
         next((codes[i] for i in reversed(range(len(codes))) if codes[i].value is not None), None)
-        for codes in (session.codes, session.observations)
+        for codes in session.keyed
     ]
     return max(filter(None, standing), key=lambda code: code.seq, default=None)

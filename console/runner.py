@@ -135,19 +135,19 @@ class Runner:
         if isinstance(intent, _MOVES) and self.now() - t > STALE_KEY_S:
             refusal = "it was held up on the way, so press it again"
         elif isinstance(intent, intents.Arm) and not session.armed and not session.ended:
-            refusal = self._arm(stops)
+            refusal = self._arm(stops, t)
         if not refusal:
             self._conductor.handle(intent, t, origin)
         elif not session.ended:
             request = "Ctrl+Enter" if isinstance(intent, intents.Arm) else "A robot key"
             self._conductor.emit([ev.Ignored(t=t, origin=origin, request=request, reason=refusal)], t)
 
-    def _arm(self, stops: int) -> str:
+    def _arm(self, stops: int, t: float) -> str:
         """Lift the link's latch, or say why not."""
         if not self.log.flush():
             return "the log cannot be written"
-        if not isinstance(self._conductor.session.link, ev.Linked):
-            return "the robot is not linked"
+        if not isinstance(link := self._conductor.session.link, ev.Linked) or t < link.t - 0.002:
+            return "the robot was not linked"
         if not self.link.arm(stops):
             return "a stop came after it"
         if self._answer.evidence is not self._asked and self._answer_due is None:  # it failed or hung: another try

@@ -13,6 +13,7 @@ from console.intents import Mode
 from console.series import Series
 
 S = TypeVar("S")
+GOAL = "goal reached"  # no id has a space, so no code can be taken for it
 BY_SEQ: Callable[[object], float] = attrgetter("seq")
 BY_TIME: Callable[[object], float] = attrgetter("t")
 
@@ -41,9 +42,11 @@ class Session(Struct, Generic[S], frozen=True):
     link: ev.Linked | ev.Unlinked | None = None
     setback: ev.Ignored | ev.Refused | ev.TimedOut | None = None
     reminder: ev.Reminded | None = None
+    resumed: ev.Resumed | None = None
     syncs: int = 0
     codes: Series[Code] = Series()
     observations: Series[Code] = Series()
+    goals: Series[Code] = Series()  # a goal is marked by key too, and so can be retracted
     proposals: Series[ev.Proposed] = Series()
     feed: Series[ev.Event] = Series()  # the events worth an operator's glance
     marks: Series[ev.Event] = Series()  # those worth a mark on the timeline
@@ -52,9 +55,18 @@ class Session(Struct, Generic[S], frozen=True):
     def may_act(self) -> bool:
         return self.armed and self.note_opened is None
 
+    @property
+    def robot(self) -> str:
+        return self.resumed.robot if self.resumed else self.header.robot
+
+    @property
+    def keyed(self) -> tuple[Series[Code], ...]:
+        """All that a correction can go to."""
+        return self.codes, self.observations, self.goals
+
     def code(self, seq: int) -> Code | None:
         """The response or observation that the event `seq` coded."""
-        for codes in (self.codes, self.observations):
+        for codes in self.keyed:
             if (index := index_of(codes, seq)) is not None:
                 return codes[index]
         return None
@@ -87,6 +99,16 @@ def _with_code(codes: Series[Code], event: ev.Coded | ev.Observed) -> Series[Cod
     return codes.add(Code(event.seq, t, event.code, event.code))
 
 
+def _with_goal(session: Session[S], event: ev.TrialEnded) -> Session[S]:
+    goal = Code(event.seq, event.t, GOAL, GOAL)
+    return replace(session, goals=session.goals.add(goal)) if event.outcome == "goal" else session
+
+
+def _correct(session: Session[S], event: ev.Corrected) -> Session[S]:
+    codes, observations, goals = (_corrected(each, event) for each in session.keyed)
+    return replace(session, codes=codes, observations=observations, goals=goals)
+
+
 def _corrected(codes: Series[Code], event: ev.Corrected) -> Series[Code]:
     index = index_of(codes, event.target)
     return codes if index is None else codes.put(index, replace(codes[index], value=event.code))
@@ -98,7 +120,7 @@ def _uttered(session: Session[S], event: ev.Finished | ev.Refused) -> Session[S]
 
 def _resumed(session: Session[S], event: ev.Resumed) -> Session[S]:
     started = None if session.started is None else session.started + event.gap  # the gap brings no reminder nearer
-    return replace(session, started=started, note_opened=None, link=None)
+    return replace(session, resumed=event, started=started, note_opened=None, link=None)
 
 
 _CHANGES: dict[type[ev.Event], Callable[[Session[Any], Any], Session[Any]]] = {
@@ -108,7 +130,8 @@ _CHANGES: dict[type[ev.Event], Callable[[Session[Any], Any], Session[Any]]] = {
     ev.ModeSet: lambda s, e: replace(s, mode=e.mode),
     ev.Coded: lambda s, e: replace(s, codes=_with_code(s.codes, e)),
     ev.Observed: lambda s, e: replace(s, observations=_with_code(s.observations, e)),
-    ev.Corrected: lambda s, e: replace(s, codes=_corrected(s.codes, e), observations=_corrected(s.observations, e)),
+    ev.Corrected: _correct,
+    ev.TrialEnded: _with_goal,
     ev.Ignored: lambda s, e: replace(s, setback=e),
     ev.TimedOut: lambda s, e: replace(s, setback=e),
     ev.Refused: lambda s, e: replace(_uttered(s, e), setback=e),

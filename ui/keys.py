@@ -19,13 +19,16 @@ _WRAP_S = 2**32 / 1000
 _PLAUSIBLE_S = 30.0
 
 
+def _bare_name(event: QKeyEvent) -> str:
+    return _NAMES.get(event.key()) or QKeySequence(event.key()).toString()
+
+
 def key_names(event: QKeyEvent) -> list[str]:
     """Such as `G`, `Ctrl+G` or `Esc`: by what the key types, then by its place if the layout calls for that.
 
     Shift and Caps Lock change nothing, and no modifier disguises a stop key.
     """
-    key, modifiers = event.key(), event.modifiers()
-    name = _NAMES.get(key) or QKeySequence(key).toString()
+    name, modifiers = _bare_name(event), event.modifiers()
     if name in ("Esc", "Space"):
         return [name]
     if modifiers & _FOREIGN:
@@ -63,6 +66,7 @@ class KeyRouter(QObject):
         self._clock = KeyClock(QGuiApplication.platformName() in ("xcb", "wayland"))
         self._used = ""
         self.stop_keys = ["Esc", "Space"]
+        self.stops_typing = False  # whether a stop key that types a character is still a stop in a text field
         self.on_release: Callable[[str, float], None] | None = None
         self._released = (0, 0)
         self._untold: list[tuple[str, float]] = []  # a release is told only once no repeat has followed it
@@ -111,8 +115,10 @@ class KeyRouter(QObject):
         if self._repeats(event) and name not in self._repeating:
             return name == self._used or not _typing()
         self._used = ""
-        stops = name in self.stop_keys
-        if _typing() and name not in _WHILE_TYPING and not (stops and not event.text()):
+        bare = _bare_name(event)
+        if stops := bare in self.stop_keys:
+            names.append(bare)  # no modifier disguises a stop pedal
+        if _typing() and name not in _WHILE_TYPING and not (stops and (self.stops_typing or not event.text())):
             return False
         in_dialog = QApplication.activeModalWidget() or QApplication.activePopupWidget()
         if in_dialog and not stops:

@@ -41,6 +41,7 @@ class RobotTrial(QObject):
         self._reported.connect(self._hear, Qt.ConnectionType.QueuedConnection)
         self._router = KeyRouter(self, self._press)
         self._router.stop_keys = stop_keys
+        self._router.stops_typing = True  # here the robot can move while a field has the focus
         self._router.listen(True)
         self._pulse = QTimer(self, interval=PULSE_MS)
         self._pulse.timeout.connect(self._beat)

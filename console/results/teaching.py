@@ -1,10 +1,11 @@
 """Teaching's part of a report: the paper's Figure 2 and Table I, reinforcer counts and preferences."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
+from console.header import Lesson
 from console.protocols.teaching import Question, TeachingProtocol
 from console.results import plots
 from console.results.document import Figure, Measured, Table
@@ -24,7 +25,7 @@ class TeachingOutcome(Struct, frozen=True):
     after: float | None
     given: Counter[str]
     answers: dict[Question, str]
-    inferred: list[str]
+    lessons: tuple[Lesson, ...]
     stated: str | None
 
     @property
@@ -36,8 +37,6 @@ def measure(visit: Visit, task: TeachingTask, session: TeachingSession) -> Teach
     """A round or test with an excluded placement is incomplete, and so unknown."""
     teaching = session.task
     summary = summarise(task, teaching, lambda t: visit.keeps(t, t))
-    earlier = [lesson for each in session.header.earlier for lesson in each.lessons]
-    belief = task.learn(task.gather([*earlier, *lessons(kept_rows(visit, task, session))]))
     return TeachingOutcome(
         summary.before,
         summary.after,
@@ -47,7 +46,7 @@ def measure(visit: Visit, task: TeachingTask, session: TeachingSession) -> Teach
             if given.status != "refused" and visit.keeps(given.t, given.t)
         ),
         {question: teaching.answers.get(question.id, "") for question in task.protocol.questions},
-        [task.protocol.reinforcers[number].id for number in belief.preferred],
+        lessons(kept_rows(visit, task, session)),
         summary.stated,
     )
 
@@ -65,13 +64,16 @@ def teaching_parts(sessions: list[Measured], blind: bool) -> list[str | Table | 
     arms = {
         arm: those for arm in ARMS if (those := [s for s in sessions if getattr(s.header.protocol, "arm", "") == arm])
     }
+    arms_of = Counter(name for those in arms.values() for name in {s.visit.participant for s in those})
+    twice = sorted(name for name, count in arms_of.items() if count > 1)
     names = {reinforcer.id: reinforcer.name for reinforcer in protocol.reinforcers}
     counts = [[arm, *(_mean(those, lambda o, r=r: o.given[r]).with_sd() for r in names)] for arm, those in arms.items()]  # type: ignore[misc]
     return [
         *_mistakes(arms),
         Table("Reinforcers given to each participant: mean (SD).", ["Arm", *names.values()], counts),
         _questions(arms),
-        *_preferences(arms, names),
+        *_preferences(arms, TeachingTask(protocol, 0)),
+        *([f"These were in more than one arm, and count in each: {', '.join(twice)}."] if twice else []),
     ]
 
 
@@ -123,23 +125,26 @@ def _questions(arms: Arms) -> Table:
     return Table("Questionnaire: mean (SD).", ["Arm", *(question.text for question in asked)], rows)
 
 
-def _preferences(arms: Arms, names: dict[str, str]) -> Iterator[str | Table]:
-    rows = []
+def _preferences(arms: Arms, task: TeachingTask) -> Iterator[str | Table]:
+    """Inferred afresh from the sessions that count now, which may not be those that the live model rested on."""
+    names, rows = list(task.action_names.values()), []
     for arm, those in arms.items():
-        latest = {session.visit.participant: session.outcome for session in those}
-        pairs = [(o.inferred[0], o.stated) for o in latest.values() if len(o.inferred) == 1 and o.stated]
-        if pairs:
-            agreed = proportion(sum(inferred == stated for inferred, stated in pairs), len(pairs), 1 / len(names))
+        people: dict[str, list[TeachingOutcome]] = defaultdict(list)
+        for session in those:
+            people[session.visit.participant].append(session.outcome)
+        agreed = []
+        for participant, outcomes in sorted(people.items()):
+            belief = task.learn(task.gather(lesson for outcome in outcomes for lesson in outcome.lessons))
+            inferred, latest = [names[number] for number in belief.preferred], outcomes[-1]
+            stated = task.action_names[latest.stated] if latest.stated else ""
+            agreed += [inferred == [stated]] if len(inferred) == 1 and stated else []
+            mistakes = ("–" if count is None else f"{count:.1f}" for count in (latest.before, latest.after))
+            rows.append([participant, arm, *mistakes, " = ".join(inferred) or "none inferred", stated or "not given"])
+        if agreed:
             yield (
-                f"In the {arm} arm the inferred preference was the stated one in {agreed}. "
-                f"{len(latest) - len(pairs)} more had none inferred, a tie, or none stated."
+                f"In the {arm} arm the inferred preference was the stated one in "
+                f"{proportion(sum(agreed), len(agreed), 1 / len(names))}. "
+                f"{len(people) - len(agreed)} more had none inferred, a tie, or none stated."
             )
-        for participant, outcome in sorted(latest.items()):
-            inferred = " = ".join(names[each] for each in outcome.inferred) or "none inferred"
-            mistakes = ("–" if count is None else f"{count:.1f}" for count in (outcome.before, outcome.after))
-            rows.append(
-                [participant, arm, *mistakes, inferred, names[outcome.stated] if outcome.stated else "not given"]
-            )
-    yield Table(
-        "Each participant’s latest session.", ["Participant", "Arm", "Before", "After", "Inferred", "Stated"], rows
-    )
+    caption = "Each participant: their latest session, and the preference inferred from all of them."
+    yield Table(caption, ["Participant", "Arm", "Before", "After", "Inferred", "Stated"], rows)

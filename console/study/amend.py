@@ -5,9 +5,10 @@ import re
 from msgspec.structs import replace
 
 from console.errors import InputError
+from console.narration import clock_text
 from console.study import ledger
 from console.study.folder import Study, check_participant
-from console.study.visits import Span, owners
+from console.study.visits import Span, list_visits, owners
 
 _TIME = re.compile(r"(?:(\d{1,6}):)?(\d{1,9}(?:[.,]\d+)?)")
 
@@ -24,6 +25,12 @@ def amend(study: Study, entry: ledger.Entry) -> None:
             entries = [replace(entry, participant=participant)]
             if isinstance(entry, ledger.Moved) and participant not in records.consent:
                 entries.append(ledger.Enrolled(participant=participant, by=entry.by))
+        if isinstance(entry, ledger.Excluded) and entry.span:
+            (visit,) = list_visits(records, {study.sessions / f"{entry.session}.jsonl": ""})
+            if entry.span[0] > visit.seconds:
+                raise InputError(f"That session ends at {clock_text(visit.seconds)}, before the span begins.")
+            if not entry.was_a_visit:
+                raise InputError("A false start is excluded whole. Leave From and To empty.")
         if isinstance(entry, ledger.AllocationPlanned) and records.seed is not None:
             raise InputError("This study’s allocation is stored already, and is never drawn again.")
         study.ledger.append(*entries)

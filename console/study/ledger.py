@@ -61,6 +61,7 @@ class Excluded(Entry, frozen=True, kw_only=True, tag="excluded"):
     session: str
     reason: str
     span: tuple[float, float] | None = None  # None for the whole session
+    was_a_visit: bool = True  # false for a false start, which then takes no visit number
 
 
 class Reinstated(Entry, frozen=True, kw_only=True, tag="reinstated"):

@@ -85,7 +85,7 @@ def tell(entry: ledger.Entry, blind: bool = False) -> str:
             return "The study was blinded" if entry.blind else "The study was unblinded"
         case ledger.Excluded():
             span = f" from {clock_text(entry.span[0], True)} to {clock_text(entry.span[1], True)}" if entry.span else ""
-            return f"{entry.session} was excluded{span}: {entry.reason}"
+            return f"{entry.session} was excluded{span}{'' if entry.was_a_visit else ', as no visit'}: {entry.reason}"
         case ledger.Reinstated():
             return f"{entry.session} was reinstated: {entry.reason}"
         case ledger.Moved():

@@ -46,17 +46,19 @@ class _Filing(msgspec.Struct):
 
 
 def owners(study: Study, records: Records) -> dict[Path, str]:
-    """Whose each log is. For one that cannot be read, its name is all there is to go by."""
-    found = {}
-    for path in study.logs():
-        try:
-            with path.open("rb") as file:
-                line = file.readline(MAX_LINE_BYTES).removeprefix(b"\xef\xbb\xbf")
-            filed = msgspec.json.decode(line, type=_Filing).participant
-        except (OSError, ValueError, RecursionError):
-            filed = unicodedata.normalize("NFC", name[1]) if (name := _LOG_NAME.fullmatch(path.stem)) else ""
-        found[path] = records.moved.get(path.stem, filed) if records.moved else filed
-    return found
+    return {path: owner_of(path, records) for path in study.logs()}
+
+
+def owner_of(path: Path, records: Records) -> str:
+    """For a log that cannot be read, its name is all there is to go by."""
+    if records.moved and path.stem in records.moved:
+        return records.moved[path.stem]
+    try:
+        with path.open("rb") as file:
+            line = file.readline(MAX_LINE_BYTES).removeprefix(b"\xef\xbb\xbf")
+        return msgspec.json.decode(line, type=_Filing).participant
+    except (OSError, ValueError, RecursionError):
+        return unicodedata.normalize("NFC", name[1]) if (name := _LOG_NAME.fullmatch(path.stem)) else ""
 
 
 def list_visits(records: Records, logs: dict[Path, str]) -> list[Visit]:
@@ -78,6 +80,10 @@ def list_visits(records: Records, logs: dict[Path, str]) -> list[Visit]:
 
 def all_visits(study: Study, records: Records) -> list[Visit]:
     return list_visits(records, owners(study, records))
+
+
+def visits_of(study: Study, records: Records, participant: str) -> list[Visit]:
+    return list_visits(records, {path: owner for path, owner in owners(study, records).items() if owner == participant})
 
 
 def opened(visits: list[Visit]) -> Iterator[tuple[Visit, Log | None]]:
@@ -116,7 +122,7 @@ def _glance(path: Path, participant: str, records: Records) -> Visit:
         header,
         "ended" if isinstance(last, ev.Ended) else "running" if is_being_written(path) else "crashed",
         last.t if last else 0.0,
-        int(real and began),
+        int(real and began and all(each.was_a_visit for each in exclusions)),
         next((reason for reason, holds in reasons.items() if holds), ""),
         tuple(each.span for each in exclusions if each.span),
     )

@@ -12,7 +12,7 @@ from console.folders import rescue_folder
 from console.replay.video_link import load_link
 from console.study import ledger
 from console.study.folder import Study
-from console.study.visits import all_visits
+from console.study.visits import all_visits, owner_of
 
 
 class Withdrawal(Struct, frozen=True):
@@ -30,7 +30,11 @@ def plan_withdrawal(study: Study, participant: str) -> Withdrawal:
     others = {visit.path.stem for visit in visits} - sessions
     beside = (path for folder in (study.sessions, rescue_folder()) if folder.exists() for path in folder.iterdir())
     files = {path for path in beside if path.is_file() and _session_of(path, sessions | others) in sessions}
-    beyond = []
+    beyond = [
+        f"{log}, a rescued log with the same ID, which may belong to another study."
+        for log in sorted(rescue_folder().glob("*.jsonl"))
+        if log not in files and owner_of(log, records) == participant
+    ]
     shared = {_video(visit.path) for visit in visits if visit.participant != participant}
     for video in filter(None, map(_video, logs)):
         if video.is_relative_to(study.folder.resolve()) and video not in shared:

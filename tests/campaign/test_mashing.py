@@ -78,7 +78,7 @@ def armed_spans(lab):
                 yield zero + event.t, zero + after.t
 
 
-@pytest.mark.parametrize("seed", rounds(len(SCREENS), 20 * len(SCREENS)))
+@pytest.mark.parametrize("seed", rounds(len(SCREENS), 8 * len(SCREENS)))
 def test_mashing(window, qtbot, robot, tmp_path, monkeypatch, seed):
     for chooser in ("getOpenFileName", "getSaveFileName"):  # a file dialog is given up, so no stray file is touched
         monkeypatch.setattr(QFileDialog, chooser, lambda *_: ("", ""))

@@ -179,6 +179,22 @@ def test_too_close_stops_an_approach_and_bars_forward_until_the_robot_has_backed
     assert (len(operator.of("ignored")), operator.rows[-1].action) == (2, "f")
 
 
+def test_too_close_before_a_trial_holds_in_it_but_one_from_the_last_trial_does_not():
+    operator = Operator(mode="manual").play("T", GO, "1", "2", "T", 1, "R", GO, "1", 1, "R", "T", GO, "1")
+    assert ([row.action for row in operator.rows], len(operator.of("ignored"))) == (["s", "f"], 2)
+
+
+def test_a_slipped_goal_is_retracted_and_the_forward_limit_stands():
+    operator = manual().play("G", "1", 3, "1", 3, "R", "Backspace", GO, "1")
+    assert (operator.session.task.trials[0].outcome, operator.session.codes[0].value) == ("unfinished", "G")
+    assert "0.6 m ahead" in operator.of("ignored")[0].reason
+
+
+def test_a_double_tap_is_ignored_while_the_robot_waits_too():
+    operator = manual(pace="key").play("3", 1, "G", 0.09, "G", 1, "Ctrl+N")
+    assert operator.table("response") == [("N",)]
+
+
 def test_the_palette_speaks_in_a_chase_and_standing_does_not_cut_it_short():
     operator = manual().play("3", 1, "F6", "2", 3)
     assert operator.sent[-3:] == [Say("Well done!"), Drive(0, 0, 15), Stand()]

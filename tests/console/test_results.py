@@ -116,6 +116,15 @@ def test_unseen_time_is_never_no_progress_and_the_wizard_is_reported(tmp_path):
     assert ("<script>" in html, "&lt;script&gt;" in html) == (False, True)
 
 
+def test_an_excluded_visit_has_no_part_in_the_inferred_preference(tmp_path):
+    lab = Lab(tmp_path / "study")
+    first = lab.visit("A01", GO, "Ctrl+Right", 2, "3", "M", 2, "C", protocol="teaching")
+    lab.visit("A01", GO, "Ctrl+Right", "C", protocol="teaching")
+    assert tables_in(report_of(lab, tmp_path))["Each participant"][0][0]["Inferred"] == "Gesture"
+    lab.amend(ledger.Excluded(session=first.stem, reason="interrupted"))
+    assert tables_in(report_of(lab, tmp_path))["Each participant"][0][0]["Inferred"] == "none inferred"
+
+
 def test_changed_protocols_are_reported_apart_and_a_blinded_report_names_no_arm(tmp_path):
     lab = Lab(tmp_path / "study")
     lab.visit("P01")

@@ -5,7 +5,7 @@ import pytest
 
 from console.errors import InputError
 from console.formats.export import export
-from console.launch import launch
+from console.launch import launch, resume
 from console.log.reader import read_log
 from console.replay.verify import verify
 from console.replay.video_link import save_link
@@ -99,6 +99,29 @@ def test_allocation_is_seeded_balanced_stored_once_and_not_spent_on_practice(lab
         lab.amend(ledger.AllocationPlanned(seed=6))
     with pytest.raises(InputError, match="allocates its arms"):
         lab.plan("A0", protocol="teaching", arm=next(arm for arm in first if arm != first[0]))
+
+
+def test_an_arm_follows_the_person_and_a_false_start_takes_no_visit_number(lab):
+    lab.amend(ledger.AllocationPlanned(seed=3))
+    misfiled = lab.visit("P01", GO, 5, protocol="teaching")
+    lab.amend(ledger.Moved(session=misfiled.stem, participant="P02", reason="typo"))
+    false_start = lab.visit("P02", GO, 1, protocol="teaching")
+    assert read_log(false_start).header.protocol.arm == read_log(misfiled).header.protocol.arm
+    with pytest.raises(InputError, match="ends at 00:0"):
+        lab.amend(ledger.Excluded(session=false_start.stem, reason="x", span=(600, 700)))
+    lab.amend(ledger.Excluded(session=false_start.stem, reason="x", was_a_visit=False))
+    assert lab.plan("P02").visit == 2
+
+
+def test_resuming_heeds_the_study_as_it_is_now(lab):
+    log = lab.visit("P01", GO, 5, protocol="teaching", mode="manual")
+    lab.amend(ledger.BlindSet(blind=True))
+    runner = resume(log)
+    runner.log.close()
+    assert (runner.snapshot.session.header.blind, runner.snapshot.session.mode) == (True, "auto")
+    lab.amend(ledger.Enrolled(participant="P01", consent=False))
+    with pytest.raises(InputError, match="refused consent"):
+        resume(log)
 
 
 def test_moves_and_exclusions_are_appended_and_shape_the_studys_export(lab, tmp_path):

@@ -165,6 +165,28 @@ def test_a_correction_recomputes_the_weights_and_the_block_and_moves_nothing():
     assert operator.play("Backspace", "Backspace").table(*LESSON) == [("", "mistake", False)]
 
 
+def test_recoding_an_earlier_placement_leaves_the_later_ones_on_their_blocks():
+    operator = guided(arm="none").play("M", *"C" * 7, "M", *"C" * 9)
+    operator.play(intents.Correct("correct", operator.of("code")[0].seq))
+    assert summarise(operator.task, operator.session.task).before == 1
+    assert operator.session.task.ledger.tallies[1].placed == 16
+
+
+@pytest.mark.parametrize("fix", ["Backspace", "Ctrl+C"])
+def test_a_reinforcer_brought_by_a_slip_of_the_hand_infers_no_preference(fix):
+    assert guided().play("M", fix, 2, "C", "C").belief.preferred == []
+
+
+def test_a_correction_never_brings_back_a_phases_opening_words():
+    operator = guided().play("C", NEXT, 2, BACK, 2)
+    sent = list(operator.sent)
+    assert operator.play("Backspace", 2).sent == sent
+
+
+def test_typing_cuts_a_gesture_short_since_space_cannot():
+    assert guided().play("2", "M", 0.2, "/").sent[-1] == Stand()
+
+
 def test_a_mistake_coded_while_stopped_brings_nothing_when_the_robot_is_armed():
     assert guided().play("Esc", "M", GO, 5).sent == []
 

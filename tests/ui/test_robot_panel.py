@@ -104,3 +104,18 @@ def test_the_key_test_says_what_a_key_would_do_and_does_none_of_it(qtbot, window
         qtbot.keyClick(window.windowHandle(), key, modifier)
         assert words in panel.keys.value[1]
     assert window.centralWidget() is setup
+
+
+def test_space_stops_a_tried_action_even_from_a_text_field(window, qtbot, robot):
+    window.show_setup("P01")
+    setup = window.centralWidget()
+    setup.robot.url = robot.url
+    setup.robot.check()
+    qtbot.waitUntil(setup.robot.arm_button.isEnabled)
+    setup.operator.setFocus()
+    qtbot.waitUntil(setup.operator.hasFocus)
+    for button in (setup.robot.arm_button, setup.robot.try_button):
+        button.click()
+    qtbot.waitUntil(lambda: robot.speed != 0)
+    qtbot.keyClick(setup.operator, " ")
+    assert (setup.robot.trial.armed, setup.operator.text()) == (False, "")

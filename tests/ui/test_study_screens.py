@@ -157,7 +157,7 @@ def test_an_operators_own_keys_and_a_held_pedal(run_session, robot, desktop):
     program.arm()
     desktop.press("g", "3")
     desktop.press("Next", hold=0.3)
-    desktop.press("F9")
+    desktop.press("ctrl+F9")
     program.wait_for("held")
     down, up = program.events("code")
     assert (down["code"], up["code"], up["t"] - down["t"] > 0.25) == ("G", "N", True)

@@ -89,7 +89,9 @@ class ChaseBoard(Board):
         self._limit.say(reasons[0] if reasons else "")
         self._limit.setVisible(bool(reasons))
         self._approve.setVisible(session.mode == "approve" and session.may_act and not step)
-        buttons[intents.TooClose()].show_state(lit=chase.trial is not None and chase.track.clear_at is not None)
+        buttons[intents.TooClose()].show_state(
+            lit=chase.track.clear_at is not None if chase.trial else chase.too_close_since_trial
+        )
 
     def animate(self, session: ChaseSession, now: float) -> None:
         progress = robot_now.progress(self._task, session, now)
@@ -135,5 +137,10 @@ class ChaseBoard(Board):
             return "Start", "Check that the track is clear and a physical stop is within reach."
         if chase.trial is None and (last := chase.trials.last):
             ended = f"Trial {last.trial}: {OUTCOMES[last.outcome]} after {last.duration:.0f} s."
-            return f"Start trial {last.trial + 1}", f"{ended} Reposition the pair, and code the child."
+            advice = "Reposition the pair, and code the child."
+            if chase.running:
+                advice = "First code how its last step went."
+            elif last.outcome == "unfinished":
+                advice = "The goal was retracted, so the robot keeps its place on the track."
+            return f"Start trial {last.trial + 1}", f"{ended} {advice}"
         return "Carry on", "Code the child again as you carry on."

@@ -55,7 +55,8 @@ class LiveScreen(SessionView):
 
     def _build(self, study: str) -> None:
         header, controls = self.session.header, self.controls
-        practice = "DEMO · simulated" if self._demo else "PRACTICE · simulated robot" if header.practice else ""
+        robot = "simulated robot" if self.session.robot.lower() == "sim" else "the robot is real"
+        practice = "DEMO · simulated" if self._demo else f"PRACTICE · {robot}" if header.practice else ""
         self.banner, self._lights = Banner(practice), Lights()
         self._arm = controls.button(intents.Arm(), "Start", "solid", "accent", 34)
         self._leave = Button("Home", self.left_session.emit, look="solid", tone="accent", height=34)
@@ -128,6 +129,7 @@ class LiveScreen(SessionView):
             self.select(None)
             self.tools.setCurrentWidget(self.typing)
             self.typing.begin(intent.purpose)
+            self.setFocusProxy(self.typing.field)  # or a click elsewhere would turn the next letters into codes
         elif isinstance(intent, intents.Code | intents.Correct):
             if self.selected is not None:
                 self.select(None)
@@ -151,6 +153,7 @@ class LiveScreen(SessionView):
         if first:
             self.runner.post(first)
         self.runner.post(self.typing.take(interrupted=first is not None))
+        self.setFocusProxy(None)  # type: ignore[arg-type]
         self.tools.setCurrentIndex(0)
         self.setFocus()
 

@@ -39,7 +39,7 @@ def banner(snapshot: Snapshot, board: Board, now: float) -> tuple[Tone, str, str
     if setback and now - setback.t < NOTICE_S and not (session.hold and session.hold.seq > setback.seq):
         return "warn", *_setback(setback)
     if session.link is None:
-        return "muted", "Connecting", f"Looking for the robot at {session.header.robot}."
+        return "muted", "Connecting", f"Looking for the robot at {session.robot}."
     if session.started is None and not session.hold and (session.header.earlier or session.header.remarks):
         return "accent", "Ready", board.next_move(session)[1] if board.blind else rests_on(session.header)
     if not session.armed:

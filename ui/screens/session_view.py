@@ -136,7 +136,7 @@ class SessionView(QWidget):
         """Up goes to the code before, and Down to the one after, or past the last to none."""
         here = self.session.seq + 1 if self.selected is None else self.selected
         near = []
-        for codes in (self.session.codes, self.session.observations):
+        for codes in self.session.keyed:
             index = codes.rank(here, BY_SEQ) if direction > 0 else codes.rank(here - 1, BY_SEQ) - 1
             near += [codes[index].seq] if 0 <= index < len(codes) else []
         self.select(min(near, default=None) if direction > 0 else max(near, default=self.selected))

@@ -42,14 +42,16 @@ class Forms:
         self._ask(f"Record consent for {participant}" if participant else "Add the participant", words, fields, entry)
 
     def exclude(self, session: str) -> None:
-        self._ask(
-            "Exclude",
-            f"Leave {session}, or a span of it, out of results, study exports and later models. The log is kept.",
-            {"Reason": text(), "From": text("mm:ss. Empty for the whole session"), "To": text("mm:ss")},
-            lambda v: ledger.Excluded(
-                session=session, reason=v["Reason"], span=read_span(v["From"], v["To"]), by=v[BY]
-            ),
-        )
+        def entry(values: Values) -> ledger.Entry:
+            span, visit = read_span(values["From"], values["To"]), values["It was"] == "visit"
+            return ledger.Excluded(
+                session=session, reason=values["Reason"], span=span, was_a_visit=visit, by=values[BY]
+            )
+
+        fields: Fields = {"Reason": text(), "From": text("mm:ss. Empty for the whole session"), "To": text("mm:ss")}
+        fields["It was"] = choice({"visit": "A visit, which keeps its number", "false": "A false start, and no visit"})
+        words = f"Leave {session}, or a span of it, out of results, study exports and later models. The log is kept."
+        self._ask("Exclude", words, fields, entry)
 
     def reinstate(self, session: str) -> None:
         self._ask(

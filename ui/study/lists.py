@@ -14,7 +14,9 @@ def people_rows(records: Records, visits: list[Visit]) -> list[list[str]]:
     """Everyone together comes first."""
     counts = Counter(visit.participant for visit in visits if visit.number)
     names = sorted({*records.consent, *(visit.participant for visit in visits)} - {""})
-    arms = dict.fromkeys(records.arms, "hidden") if records.blind else records.arms
+    had = ((v.participant, getattr(v.header.protocol, "arm", "")) for v in reversed(visits) if v.number and v.header)
+    arms = records.arms | {name: arm for name, arm in had if arm}
+    arms = dict.fromkeys(arms, "hidden") if records.blind else arms
     return [
         ["Everyone", str(counts.total()), "", ""],
         *([name, str(counts[name]), consent_text(records.consent.get(name)), arms.get(name, "")] for name in names),

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from console import intents
 from console.narration import clock_text
-from console.session import Code
+from console.session import GOAL, Code
 from console.tasks.task import AnyTask
 from ui.widgets.buttons import Button
 from ui.widgets.controls import Controls
@@ -35,5 +35,6 @@ class CorrectionBar(QWidget):
         self._label.say(f"Correct the code at {clock_text(code.t, tenths=True)}")
         observations = self._task.observations
         for value, button in self._buttons.items():
-            button.setVisible(value is None or (value in observations) == (code.live in observations))
+            alike = code.live != GOAL and (value in observations) == (code.live in observations)
+            button.setVisible(value is None or alike)
             button.show_state(lit=value == code.value)

@@ -72,6 +72,11 @@ class HistoryPlot(QuietPlot):
         self.setRange(
             xRange=(steps[0], steps[0] + (last - steps[0]) * 1.08), yRange=(low - margin, high + margin), padding=0
         )
-        for number, (curve, label) in enumerate(zip(self._curves, self._labels, strict=True)):
-            curve.setData(steps, values[:, number])
-            label.setPos(steps[-1], values[-1, number])
+        line = (high - low + 2 * margin) * min(
+            theme.px(11) / max(self.height() - theme.px(20), 1), 1 / len(self._labels)
+        )
+        floor = -np.inf
+        for rank, number in enumerate(values[-1].argsort().tolist()):  # upward, each label clear of the one below
+            self._curves[number].setData(steps, values[:, number])
+            ceiling = high + margin - line * (len(self._labels) - rank - 0.5)
+            self._labels[number].setPos(steps[-1], floor := min(max(values[-1, number], floor + line), ceiling))

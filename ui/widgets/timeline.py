@@ -67,6 +67,15 @@ def session_marks(session: Session[Any], start: float, end: float) -> Iterator[M
                 yield Mark(event.t, "alarm", "gap")
 
 
+def _draw_marks(ink: Ink, marks: list[tuple[float, Mark]], top: float, tall: float, width: float) -> None:
+    """A mark gets its label only where that would not run into the next."""
+    middle = top + tall / 2
+    for (x, mark), following in zip(marks, [*(x for x, _ in marks[1:]), width], strict=False):
+        ink.polygon([(x, middle - 6), (x - 5, middle + 5), (x + 5, middle + 5)], mark.tone)
+        if mark.label and x + text_width(mark.label, 10) + 13 < following:
+            ink.text((x + 7, top, 120, tall), mark.label, mark.tone, 10)
+
+
 class Moment(NamedTuple):
     seq: int
     now: float
@@ -141,7 +150,7 @@ class Timeline(Canvas[Moment]):
                 ink.text((x + 4, height - AXIS, 70, AXIS), clock_text(number * tick), "muted", 11)
         self._targets = []
         for number, lane in enumerate(self._lanes):
-            top, label_from = number * tall + 2, 0.0
+            top, marks = number * tall + 2, []
             ink.text((0, top, GUTTER - 4, tall - 5), lane.name, "muted")
             for item in lane.items(self._session, start, end):
                 left = GUTTER + (max(item[0], start) - start) * per_s
@@ -149,11 +158,8 @@ class Timeline(Canvas[Moment]):
                     right = GUTTER + (min(item.end, end, self.length or value.now) - start) * per_s
                     self._draw_span(ink, item, left, right, top, tall - 5, value.selected)
                 elif item.t >= start:
-                    middle = top + (tall - 5) / 2
-                    ink.polygon([(left, middle - 6), (left - 5, middle + 5), (left + 5, middle + 5)], item.tone)
-                    if item.label and left >= label_from:
-                        ink.text((left + 7, top, 80, tall - 5), item.label, item.tone, 10)
-                        label_from = left + text_width(item.label, 10) + 6
+                    marks.append((left, item))
+            _draw_marks(ink, sorted(marks, key=lambda mark: mark[0]), top, tall - 5, width)
 
     def _draw_span(
         self, ink: Ink, span: Span, left: float, right: float, top: float, tall: float, selected: int | None

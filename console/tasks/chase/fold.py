@@ -35,14 +35,14 @@ class ChaseFold:
             ev.StepEnded: lambda s, e: self._end_step(s.task, s.codes, e.t, e.cause),
             ev.Acknowledged: self._acknowledge,
             ev.Coded: lambda s, _: self._recode(s.task, s.codes, len(s.codes) - 1),
-            ev.Corrected: lambda s, e: self._recode(s.task, s.codes, index_of(s.codes, e.target)),
+            ev.Corrected: self._correct,
             ev.Proposed: lambda s, e: replace(s.task, proposal=e),
             ev.Waiting: lambda s, e: replace(s.task, waiting=e),
             ev.Held: self._break_off,
             ev.NoteOpened: self._break_off,
             ev.Damaged: self._lose_step,
             ev.Resumed: self._resume,
-            ev.TrialStarted: lambda s, e: replace(s.task, trial=e, track=Track(), proposal=None),
+            ev.TrialStarted: self._start_trial,
             ev.TrialEnded: self._end_trial,
             ev.MarkedTooClose: self._mark_too_close,
         }
@@ -191,6 +191,20 @@ class ChaseFold:
         chase = self._end_step(session.task, session.codes, round(event.t - event.gap, 4), "fault")
         return replace(chase, track=self.track_at(session.task, event.t))
 
+    def _correct(self, session: ChaseSession, event: ev.Corrected) -> Chase:
+        chase = session.task
+        if index_of(session.goals, event.target) is None:
+            return self._recode(chase, session.codes, index_of(session.codes, event.target))
+        index = chase.trials.rank(event.target, BY_SEQ) - 1
+        return replace(chase, trials=chase.trials.put(index, replace(chase.trials[index], outcome="unfinished")))
+
+    def _start_trial(self, session: ChaseSession, event: ev.TrialStarted) -> Chase:
+        """The pair has been repositioned, unless the last trial ended by a slip. A "too close" since then stands."""
+        chase, track = session.task, session.task.track
+        if not ((last := chase.trials.last) and last.outcome == "unfinished"):
+            track = Track(clear_at=-self._protocol.track.back_off_m if chase.too_close_since_trial else None)
+        return replace(chase, trial=event, track=track, too_close_since_trial=False, proposal=None)
+
     def _end_trial(self, session: ChaseSession, event: ev.TrialEnded) -> Chase:
         chase = session.task
         step = chase.running  # in key pace it still awaits its code, but its motion is over
@@ -200,7 +214,8 @@ class ChaseFold:
     def _mark_too_close(self, session: ChaseSession, event: ev.MarkedTooClose) -> Chase:
         chase = session.task
         clear_at = self.track_at(chase, event.t).position - self._protocol.track.back_off_m
-        return replace(chase, track=replace(chase.track, clear_at=clear_at), proposal=None)
+        track = replace(chase.track, clear_at=clear_at)
+        return replace(chase, track=track, too_close_since_trial=chase.trial is None, proposal=None)
 
 
 def _with_gap(chase: Chase, t: float) -> Chase:

@@ -93,9 +93,11 @@ class ChaseRules:
         return last.end
 
     def _code(self, chase: Chase, code: str, t: float) -> list[ev.Event]:
-        if self._protocol.pace == "timed" or chase.running is None:
+        if self._protocol.pace == "timed":
             return [ev.Coded(t=t, code=code)]
-        if t - chase.running.t < DOUBLE_TAP_S:
+        last = chase.steps.last
+        since = chase.running.t if chase.running else last.end if last and last.cause == "code" else None
+        if since is not None and t - since < DOUBLE_TAP_S:
             return [ev.Ignored(t=t, request=f"Code {code}", reason="double tap")]
         return [ev.Coded(t=t, code=code), *_close(chase, t, "code")]
 
@@ -104,7 +106,9 @@ class ChaseRules:
         if not session.may_act or chase.trial is None:
             reason = "the robot is stopped, and Ctrl+Enter arms it"
         elif chase.running and chase.running.began.action == action:
-            return []
+            if not chase.waiting:
+                return []
+            reason = "its step still awaits a code"
         elif not (reason := self.blocked(chase, action, t)):
             return [*_close(chase, t, "override"), self._start(session, action, t, "wizard", "operator")]
         return [ev.Ignored(t=t, request=self._actions[action].name, reason=reason)]

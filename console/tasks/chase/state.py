@@ -42,6 +42,7 @@ class Chase(Struct, frozen=True):
     trial: ev.TrialStarted | None = None
     trials: Series[ev.TrialEnded] = Series()
     track: Track = Track()  # as of the running step's onset
+    too_close_since_trial: bool = False
     proposal: ev.Proposed | None = None  # None whenever something that it rested on has changed
     waiting: ev.Waiting | None = None
     overrides: int = 0

@@ -35,7 +35,7 @@ class TeachingFold:
             ev.TimedOut: lambda s, e: self._cut(s, self._settle(s, s.task, e.target, "cut short", move_on=True)),
             ev.Held: lambda s, _: self._cut(s, _unhurried(s.task)),
             ev.Ended: lambda s, _: self._cut(s, s.task),
-            ev.NoteOpened: lambda s, _: _unhurried(s.task),
+            ev.NoteOpened: lambda s, _: self._cut(s, _unhurried(s.task)),
             ev.ModeSet: lambda s, _: _unhurried(s.task),
             ev.Damaged: self._lose_track,
             ev.Resumed: self._lose_track,
@@ -70,8 +70,14 @@ class TeachingFold:
 
     def _place(self, session: TeachingSession, event: ev.Coded) -> Teaching:
         was = session.task
-        placement = Placement(event.seq, event.t, was.phase, was.stretch, len(was.given), was.uttered, was.ledger)
-        teaching = self._rejudge(session, replace(was, placements=was.placements.add(placement)), len(was.placements))
+        placement = Placement(
+            event.seq, event.t, was.phase, was.stretch, len(was.given), event.block or 0, was.uttered, was.ledger
+        )
+        teaching = self._rejudge(
+            session,
+            replace(was, placements=was.placements.add(placement), begun=was.begun | {was.phase}),
+            len(was.placements),
+        )
         if event.code != MISTAKE or not self.reinforces(teaching):
             return replace(teaching, due="", waiting=None)
         # The proposal on screen had already allowed for this mistake, so it stands.
@@ -158,22 +164,16 @@ class TeachingFold:
         if follows and not flaw:
             lessons = lessons.add(2 * self.numbers[follows.event.action] + (response == CORRECT))
         phase, tallies = placement.phase, ledger.tallies
-        tally = self._counted(tallies[phase], phase, response == MISTAKE)
-        ledger = Ledger((*tallies[:phase], tally, *tallies[phase + 1 :]), lessons, placement.seq)
-        return replace(
-            placement, ledger=ledger, response=response, block=tallies[phase].placed, follows=follows, flaw=flaw
-        )
+        tally = self._counted(tallies[phase], placement, response == MISTAKE)
+        ledger = Ledger((*tallies[:phase], tally, *tallies[phase + 1 :]), lessons, placement.seq, response == MISTAKE)
+        return replace(placement, ledger=ledger, response=response, follows=follows, flaw=flaw)
 
-    def _counted(self, tally: Tally, phase: int, mistake: bool) -> Tally:
+    def _counted(self, tally: Tally, placement: Placement, mistake: bool) -> Tally:
+        phase, block = placement.phase, placement.block
         again = mistake and self._protocol.phases[phase].kind == "guided"
-        missed = mistake and not tally.retrying
-        return Tally(
-            tally.placed + (not again),
-            again,
-            tally.mistakes + mistake,
-            tally.missed + missed,
-            tally.missed_in_first_round + (missed and tally.placed < self.sizes[phase]),
-        )
+        missed = mistake and block != tally.last_block
+        in_first_round = tally.missed_in_first_round + (missed and block < self.sizes[phase])
+        return Tally(block + (not again), again, block, tally.mistakes + mistake, tally.missed + missed, in_first_round)
 
     def _await(self, teaching: Teaching) -> Teaching:
         """Bring the learner's evidence up to date, and drop a proposal that rested on the old."""
@@ -195,6 +195,8 @@ def _unanswered(teaching: Teaching, given: int, stretch: int, ledger: Ledger) ->
 def _flaw(follows: Given | None, uttered: int, ledger: Ledger) -> str:
     if follows is None:
         return "no reinforcer came before it"
+    if not ledger.mistake:
+        return "the mistake that brought it was corrected"
     if uttered > ledger.last:
         return "the wizard spoke in between"
     return _UNFINISHED.get(follows.status, "")

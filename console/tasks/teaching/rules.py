@@ -59,6 +59,8 @@ class TeachingRules:
                 if teaching.due and session.may_act:
                     return [self._give(teaching, action, t, "operator")]
                 return [] if action == teaching.picked else [ev.Picked(t=t, action=action)]
+            case intents.Approve() if session.header.blind:
+                return []
             case intents.Approve() if teaching.due and session.may_act and (teaching.picked or teaching.proposal):
                 return [self._give(teaching, teaching.picked, t, "operator")]
         return []
@@ -86,8 +88,8 @@ class TeachingRules:
         if teaching.due == "on approval" and not teaching.waiting and not session.header.blind:
             return [ev.Waiting(t=now, on="wizard" if session.mode == "manual" else "approval")]
         script = self.scripts[teaching.phase]
-        under_way = teaching.ledger.tallies[teaching.phase]  # once it is, its opening words would only be in the way
-        if teaching.scripted < len(script) and not (teaching.playing or under_way.placed or under_way.mistakes):
+        under_way = teaching.phase in teaching.begun  # once it is, its opening words would only be in the way
+        if teaching.scripted < len(script) and not (teaching.playing or under_way):
             place, line = script[teaching.scripted]
             return [ev.Demonstrated(t=now, place=place, say=line.say, do=line.do)]
         return []
@@ -99,7 +101,7 @@ class TeachingRules:
         elif self._fold.complete(teaching, teaching.phase):
             reason = f"{phase.name} is complete, and Ctrl+Right moves on"
         else:
-            return ev.Coded(t=t, code=code)
+            return ev.Coded(t=t, code=code, block=teaching.ledger.tallies[teaching.phase].placed)
         return ev.Ignored(t=t, request=code.title(), reason=reason)
 
     def _move(self, teaching: Teaching, by: int, t: float) -> ev.Event:

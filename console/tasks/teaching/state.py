@@ -15,6 +15,7 @@ class Tally(Struct, frozen=True, gc=False):
 
     placed: int = 0  # blocks moved on from, over all its rounds
     retrying: bool = False
+    last_block: int = -1
     mistakes: int = 0
     missed: int = 0  # blocks missed at the first try
     missed_in_first_round: int = 0
@@ -26,6 +27,7 @@ class Ledger(Struct, frozen=True, gc=False):
     tallies: tuple[Tally, ...]
     lessons: Series[int]
     last: int = 0  # the sequence number of the last placement that stands
+    mistake: bool = False  # whether that was one
 
 
 class Given(Struct, frozen=True, gc=False):
@@ -44,11 +46,11 @@ class Placement(Struct, frozen=True, gc=False):
     phase: int
     stretch: int
     given: int  # how many reinforcers had been given
+    block: int  # as the participant was asked for it, which no later correction changes
     uttered: int  # the sequence number of the wizard's last utterance
     # The rest follows from the codes.
     ledger: Ledger
     response: str | None = None  # None once retracted
-    block: int = 0  # counted over the phase's rounds, from 0
     follows: Given | None = None
     flaw: str = ""
 
@@ -62,6 +64,7 @@ class Teaching(Struct, frozen=True):
     # Changes with the phase, and at a gap in the record. A reinforcer's outcome lies in its own stretch or nowhere.
     stretch: int = 0
     scripted: int = 0  # lines of the phase's script that are done with
+    begun: frozenset[int] = frozenset()  # the phases that have had a placement
     playing: tuple[ev.Demonstrated | ev.Reinforced | ev.Uttered, ...] = ()
     placements: Series[Placement] = Series()
     given: Series[Given] = Series()

@@ -62,6 +62,8 @@ class TeachingTask(Task[TeachingProtocol, Teaching, Outcomes, TeachingBelief]):
         match event:
             case ev.TimedOut() | ev.PhaseEntered(cuts=True):
                 return (Stand(),)
+            case ev.NoteOpened() if session.task.playing:  # while the operator types, Space cannot stop it
+                return (Stand(),)
         return ()
 
     def evidence(self, session: TeachingSession) -> Outcomes:
