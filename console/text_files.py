@@ -1,4 +1,4 @@
-"""Reads the text files that people write: protocols and tables."""
+"""Reads the files that people write: protocols, tables and codings."""
 
 import io
 from pathlib import Path
@@ -8,12 +8,20 @@ from charset_normalizer import from_bytes
 from console.errors import InputError
 
 
-def read_text(path: Path, limit_mb: int) -> str:
+def read_bytes(path: Path, limit_mb: int) -> bytes:
     with path.open("rb") as file:
         data = file.read(limit_mb * 10**6 + 1)
     if len(data) > limit_mb * 10**6:
         raise InputError(f"{path} is over the limit of {limit_mb} MB. Check that it is the right file.")
+    return data
+
+
+def as_text(path: Path, data: bytes) -> str:
     text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
     if text is None:
         raise InputError(f"{path} is not a text file. Save it as plain text in UTF-8.")
     return io.StringIO(str(text), newline=None).read()
+
+
+def read_text(path: Path, limit_mb: int) -> str:
+    return as_text(path, read_bytes(path, limit_mb))

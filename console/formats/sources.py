@@ -14,6 +14,7 @@ class Sources:
     """Iterating yields each session, and meanwhile gathers what the user must be told."""
 
     path: Path
+    blind: bool = False  # for a second coder: without the first one's codes or the robot's choices
     notices: list[str] = field(default_factory=list)
     whole: bool = True  # false if damage kept something out
     sessions: list[str] = field(default_factory=list)

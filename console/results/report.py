@@ -6,6 +6,7 @@ from typing import Any
 
 from console.narration import counted
 from console.results import chase, chase_outcome, teaching, wizard
+from console.results.agreement import Agreements
 from console.results.document import Figure, Measured, Report, Section, Table
 from console.results.methods import methods_paragraph
 from console.study import ledger
@@ -26,12 +27,14 @@ def build_report(study: Study, progress: Callable[[float], None] = lambda _: Non
     visits = all_visits(study, records)
     groups: dict[str, list[Measured]] = defaultdict(list)  # sessions whose steps mean different things never mix
     left_out: list[Visit] = []
+    agreements = Agreements()
     for number, (visit, log) in enumerate(opened(visits)):
         progress(0.8 * number / len(visits))
         if log is None:
             left_out.append(visit)
             continue
         outcome = TASK_RESULTS[log.header.protocol.task][0](visit, *log.fold())
+        agreements.add(visit, log)
         assert visit.header
         groups[repr(meaning(log.header.protocol))].append(
             Measured(visit, visit.header, outcome, wizard.measure(visit, log))
@@ -41,7 +44,7 @@ def build_report(study: Study, progress: Callable[[float], None] = lambda _: Non
         progress(0.8 + 0.2 * number / len(groups))
         sections.append(_task_section(sessions, list(groups.values()), records))
     counting = [session.visit for sessions in groups.values() for session in sessions]
-    sections.append(_exclusions(counting, left_out, records))
+    sections += [*agreements.sections(len(counting)), _exclusions(counting, left_out, records)]
     people = counted(len({visit.participant for visit in counting}), f"{'simulated ' * records.example}participant")
     summary = f"{people}, {counted(len(counting), 'session')} analysed, {len(left_out)} left out."
     return Report(study.folder.resolve().name, summary, sections, [visit.path.stem for visit in visits])

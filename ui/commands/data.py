@@ -5,8 +5,18 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from console.errors import USER_ERRORS, explain
+from console.errors import USER_ERRORS, InputError, explain
 from ui.commands.shared import PROTOCOL_HELP, Learner, finish
+
+MOST_LISTED = 50
+CODING_HELP = "A BORIS project or export, a Datavyu file, or a table of onset and code."
+Observation = Annotated[str | None, Option(metavar="NAME", help="The BORIS observation or Datavyu column to read.")]
+Mapped = Annotated[
+    list[str] | None, Option("--map", metavar="THEIRS=OURS", help="Renames a code. THEIRS= leaves it out. Repeatable.")
+]
+Offset = Annotated[
+    float | None, Option(metavar="SECONDS", help="The coding’s time at the session’s 0. By default, the video’s.")
+]
 
 app = Typer()
 
@@ -36,14 +46,79 @@ def fit(
 @app.command()
 def export(
     source: Annotated[Path, Argument(metavar="LOG|STUDY", help="A session log, or a study folder.")],
-    form: Annotated[str, Option("--format", metavar="FORMAT", help="steps or events.")],
-    out: Annotated[Path, Option(metavar="PATH", help="The file to write.")],
+    form: Annotated[str, Option("--format", metavar="FORMAT", help="steps, events, bids, boris, datavyu or elan.")],
+    out: Annotated[
+        Path, Option(metavar="PATH", help="The file to write. A folder for bids, and for a study’s datavyu or elan.")
+    ],
+    blind: Annotated[bool, Option("--blind", help="Leave out the codes, the notes and the robot’s choices.")] = False,
 ) -> None:
-    """Write a session as a table. A crashed session exports too."""
+    """Write a session or a study for another program. A crashed session exports too."""
     from console.formats.export import export as export_to
 
-    result = export_to(source, form, out)
+    result = export_to(source, form, out, blind)
     finish(result.notices, result.whole)
+
+
+@app.command()
+def agree(
+    a: Annotated[Path, Argument(metavar="A", help="A session log, or a coding.")],
+    b: Annotated[Path | None, Argument(metavar="B", help=f"{CODING_HELP} By default, the log’s stored one.")] = None,
+    tolerance: Annotated[float | None, Option(metavar="SECONDS", help="For pairing onsets. 2 by default.")] = None,
+    observation: Observation = None,
+    observation_a: Annotated[str | None, Option(metavar="NAME", help="The same, for A.")] = None,
+    mapped: Mapped = None,
+    offset: Offset = None,
+    as_json: Annotated[bool, Option("--json", help="Print unrounded JSON.")] = False,
+) -> None:
+    """Measure the agreement between two codings."""
+    import json
+
+    from console.agreement import wording
+    from console.agreement.agree import Source, only_stored
+    from console.agreement.agree import agree as measure
+    from console.agreement.compare import TOLERANCE_S
+    from console.agreement.kappa import INTERVALS
+
+    second = Source(b or only_stored(a), observation, _mapping(mapped), offset)
+    result = measure(Source(a, observation_a), second, TOLERANCE_S if tolerance is None else tolerance)
+    if as_json:
+        print(json.dumps(wording.as_data(result.agreement)))
+    else:
+        from ui.terminal import print_table
+
+        print_table("Agreement", wording.figures(result.agreement))
+        print(INTERVALS, end="\n\n")
+        print_table("Confusion matrix", wording.matrix(result.agreement.confusion))
+        if every := result.agreement.differences:
+            more = f", of which the first {MOST_LISTED}; --json has them all" if len(every) > MOST_LISTED else ""
+            rows = map(wording.difference_row, every[:MOST_LISTED])
+            print_table(f"Disagreements: {len(every)}{more}", [wording.DIFFERENCES, *rows])
+    finish(result.notices, not (result.log and result.log.damage))
+
+
+@app.command("import")
+def import_coding(
+    log: Annotated[Path, Argument(metavar="LOG", help="The session that was coded.")],
+    coding: Annotated[Path, Argument(metavar="CODING", help=CODING_HELP)],
+    coder: Annotated[str, Option(metavar="NAME", help="Who coded it.")],
+    observation: Observation = None,
+    mapped: Mapped = None,
+    offset: Offset = None,
+) -> None:
+    """Store a second coding beside its session, for the study’s report."""
+    from console.agreement.agree import Source
+    from console.agreement.agree import import_coding as store
+    from console.narration import counted
+
+    file, second = store(log, Source(coding, observation, _mapping(mapped), offset), coder)
+    print(f"Stored {counted(len(second.coding.marks), 'code')} in {file}")
+    finish(second.coding.notices, whole=True)
+
+
+def _mapping(pairs: list[str] | None) -> dict[str, str]:
+    if wrong := next((pair for pair in pairs or () if "=" not in pair), None):
+        raise InputError(f"--map {wrong} has no = in it. Write it as THEIRS=OURS, such as crawl=G.")
+    return {theirs.strip(): ours.strip() for theirs, _, ours in (pair.rpartition("=") for pair in pairs or ())}
 
 
 @app.command()

@@ -31,6 +31,10 @@ class Playhead(QObject):
     def playing(self) -> bool:
         return self._timer.isActive()
 
+    def time_of(self, moment: float) -> float:
+        """Where the playhead stood at a moment on perf_counter, such as a key's press, between its ticks."""
+        return max(self.t + (moment - self._ticked) * self.speed * self.playing, 0.0)
+
     def use(self, recording: Recording) -> None:
         """Another view of the same log, at the same event."""
         last = self.recording.events[self.position - 1] if self.position else None

@@ -49,7 +49,7 @@ class FitScreen(Page):
         self._fit(None)
 
     def _open(self) -> None:
-        if source := self.ask_file("Steps", "Logs and tables (*.jsonl *.csv *.tsv *.txt)"):
+        if source := self.ask_file("Steps", "Logs and tables (*.jsonl *.csv *.tsv *.txt *.xlsx)"):
             self.open(source)
 
     def _open_protocol(self) -> None:

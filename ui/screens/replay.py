@@ -27,19 +27,27 @@ if TYPE_CHECKING:
 
 
 class ReplayScreen(Page):
-    def __init__(self, path: Path, video_file: Path | None = None, at: float = 0.0, blind: bool = False) -> None:
+    def __init__(
+        self,
+        path: Path,
+        video_file: Path | None = None,
+        at: float = 0.0,
+        blind: bool = False,
+        settle: tuple[int | None, str] | None = None,
+    ) -> None:
+        """`settle` is a disagreement between coders: the code to select, if any, and words for the banner."""
         super().__init__()
         self.view: ReplayView | None = None
         self.video: VideoPanel | None = None
-        self._path, self._blind = path, blind
+        self._path, self._blind, self._settle = path, blind, settle
         self._recordings: dict[bool, Recording] = {}  # by whether they are as corrected
         self._pages = QStackedLayout(self)
         self._loading = Page()
-        back = Button("Home", self.went_back.emit, "Esc", height=36)
+        back = Button("Back" if settle else "Home", self.went_back.emit, "Esc", height=36)
         self._loading.arrange("Replay", str(path), [back], self._loading.progress_bar(), None)
         self._loading.went_back.connect(self.went_back)
         self._pages.addWidget(self._loading)
-        self.background.run(lambda: self._record(read_log(path), False), partial(self._open, video_file, at))
+        self.background.run(lambda: self._record(read_log(path), bool(settle)), partial(self._open, video_file, at))
 
     def complain(self, problem: str) -> None:
         if self.view:
@@ -76,14 +84,14 @@ class ReplayScreen(Page):
         return Recording(log, corrected, self._loading.progressed.emit)
 
     def _open(self, video_file: Path | None, at: float, recording: Recording) -> None:
-        self._recordings = {False: recording}
+        self._recordings = {recording.corrected: recording}
         actions = [
-            ("Show corrected", "L", self._switch_view),
+            ("Show as live" if recording.corrected else "Show corrected", "L", self._switch_view),
             ("Video…", "V", self._choose_video),
             ("What if", "W", self.show_what_if),
             ("Verify", "Y", self._verify),
             ("Figure…", "Ctrl+S", self._choose_figure),
-            ("Home", "H", self.went_back.emit),
+            ("Agreement" if self._settle else "Home", "H", self.went_back.emit),
         ]
         blind = self._blind and recording.log.header.protocol.task == "teaching"
         offered = [action for action in actions if not blind or action[1] in "LVH"]
@@ -91,6 +99,9 @@ class ReplayScreen(Page):
         self.view.correction_wanted.connect(self._recode)
         self.view.playhead.seek(at)
         self._turn_to(self.view)
+        if self._settle:
+            self.view.select(self._settle[0])
+            self.view.tell("accent", "Disagreement", self._settle[1])
         if notices := recording.log.notices():
             details = " ".join(notice.removeprefix(f"{self._path}: ").capitalize() for notice in notices)
             self.view.tell(

@@ -1,0 +1,1 @@
+"""Second codings, and how far two coders agree."""

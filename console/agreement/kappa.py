@@ -1,0 +1,48 @@
+"""Cohen's kappa, from a confusion matrix."""
+
+import math
+from collections import Counter
+from statistics import NormalDist
+
+from msgspec import Struct
+
+NOTHING = ""  # stands for the other coder where only one of them coded something
+INTERVALS = (
+    "Intervals are 95%: Wilson’s for agreement, and the large-sample one of Fleiss, Cohen and Everitt for kappa. "
+    "Both take the units as independent, so they are too narrow where neighbouring steps are alike."
+)
+_Z = NormalDist().inv_cdf(0.975)
+Confusion = Counter[tuple[str, str]]  # by the first coder's code and the second's
+
+
+class Estimate(Struct, frozen=True):
+    value: float
+    low: float
+    high: float
+
+
+def share(confusion: Confusion) -> Estimate | None:
+    """The share of units on which the coders agree."""
+    if not (n := confusion.total()):
+        return None
+    p, pull = sum(count for (a, b), count in confusion.items() if a == b) / n, _Z**2 / n
+    middle, margin = (p + pull / 2) / (1 + pull), math.sqrt(pull * p * (1 - p) + pull**2 / 4) / (1 + pull)
+    return Estimate(p, max(middle - margin, 0.0), min(middle + margin, 1.0))
+
+
+def kappa(confusion: Confusion) -> Estimate | None:
+    """Undefined with fewer than two codes in use, since there is then no choice to agree on."""
+    if len({code for cell in confusion for code in cell} - {NOTHING}) < 2:
+        return None
+    n = confusion.total()
+    first, second = Counter[str](), Counter[str]()
+    for (a, b), count in confusion.items():
+        first[a] += count
+        second[b] += count
+    chance = sum(first[code] * second[code] for code in first) / n**2
+    value = (sum(confusion[code, code] for code in first) / n - chance) / (1 - chance)
+    spread = sum(
+        count / n * ((a == b) - (second[a] + first[b]) / n * (1 - value)) ** 2 for (a, b), count in confusion.items()
+    )
+    margin = _Z * math.sqrt(max(spread - (value - chance * (1 - value)) ** 2, 0.0) / n) / (1 - chance)
+    return Estimate(value, max(value - margin, -1.0), min(value + margin, 1.0))

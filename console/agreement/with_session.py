@@ -1,0 +1,66 @@
+"""Holds a second coding against a session's own."""
+
+import math
+from typing import Any
+
+from msgspec.structs import replace
+
+from console import events as ev
+from console.agreement.compare import Agreement, Difference, Step, compare
+from console.agreement.second_coding import SecondCoding
+from console.formats.annotations import holds_codes
+from console.formats.coding import Mark
+from console.log.reader import Log
+from console.narration import counted
+from console.replay.video_link import load_link
+from console.session import BY_TIME, Session
+from console.study.visits import Visit
+from console.tasks.task import AnyTask
+
+INDEPENDENT = (
+    "The first coding is as it stood when the session ended, since settling a disagreement must not raise these."
+)
+
+
+def as_it_ended(log: Log) -> Log:
+    return replace(log, events=[e for e in log.events if not (isinstance(e, ev.Corrected) and e.when)])
+
+
+def own_marks(session: Session[Any]) -> list[Mark]:
+    codes = sorted((*session.codes, *session.observations), key=BY_TIME)
+    return [Mark(code.t, code.value) for code in codes if code.value]
+
+
+def against_session(visit: Visit, log: Log, second: SecondCoding, tolerance: float) -> tuple[Agreement, list[str]]:
+    """Over the stretch that both coders saw, less what the study excludes. Comes with its notices."""
+    task, session = log.fold()
+    offset, link = second.offset_from(log.path), load_link(log.path)
+    start, end = (t - offset for t in second.watched) if second.watched else (-math.inf, math.inf)
+    if link and second.offset is None:
+        start = max(start, -link.offset)
+    own = own_marks(session)
+    first = [mark for mark in own if start <= mark.onset <= end and visit.keeps(mark.onset, mark.onset)]
+    theirs = [replace(mark, onset=round(mark.onset - offset, 4)) for mark in second.coding.marks]
+    during = [mark for mark in theirs if mark.onset <= session.t + tolerance]
+    kept = [mark for mark in during if visit.keeps(mark.onset, mark.onset)]
+    notices = list(second.coding.notices)
+    if offset:
+        notices.append(f"The second coding’s clock is taken to read {offset:.3f} s when the session’s read 0.")
+    if left_out := len(own) - len(first) + len(theirs) - len(kept):
+        notices.append(f"Left out, as excluded or beyond what both coders saw: {counted(left_out, 'onset')}.")
+    steps = None
+    if holds_codes(task):
+        steps = [
+            Step(row.step, close, row.response)
+            for row in task.rows(session)
+            if start <= (close := round(row.onset + row.duration, 4)) <= end and visit.keeps(row.onset, close)
+        ]
+    return compare(first, kept, tolerance, steps, task.response_names, task.observations, during), notices
+
+
+def code_behind(task: AnyTask, session: Session[Any], difference: Difference) -> int | None:
+    """The sequence number of the first coder's code that a correction would change, if there is one."""
+    observed = (difference.first or difference.second) in task.observations
+    codes = session.observations if observed else session.codes
+    rank = codes.rank(difference.t, BY_TIME)
+    return codes[rank - 1].seq if rank and difference.first else None

@@ -1,0 +1,153 @@
+"""A session as tiers of annotations on its video's clock: what BORIS, Datavyu, ELAN and BIDS are all written from."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from console import events as ev
+from console.formats.sources import Sources
+from console.header import Header
+from console.log.reader import Log
+from console.narration import counted
+from console.protocols.chase import ChaseProtocol
+from console.replay.video_link import load_link
+from console.session import Session
+from console.study.visits import Visit
+from console.tasks.task import AnyTask
+
+RESPONSE, OBSERVATION = "response", "observation"
+ACTION, SPEECH, NOTE, PHASE, SYNC = "robot_action", "robot_speech", "operator_note", "session_phase", "sync_mark"
+CONTEXT = (ACTION, SPEECH, NOTE, PHASE, SYNC)
+TIERS = {
+    RESPONSE: "The participant's response, as corrected",
+    OBSERVATION: "An observer's code that is not learned from",
+    ACTION: "The action or reinforcer that the robot was told to perform",
+    SPEECH: "The wizard's words or gesture, or a demonstration",
+    NOTE: "The operator's note, at the time when it was opened",
+    PHASE: "A trial, or a phase of teaching",
+    SYNC: "A sync mark",
+}
+_BLIND = (PHASE, SYNC)  # notes and speech would tell a second coder what the first one saw
+
+
+class Annotation(Struct, frozen=True, gc=False):
+    tier: str
+    onset: float
+    duration: float  # 0 for a moment
+    code: str
+    text: str = ""  # on one line
+
+
+class Annotated(Struct, frozen=True):
+    name: str
+    visit: Visit
+    header: Header
+    task: AnyTask
+    video: Path | None
+    offset: float
+    tiers: tuple[str, ...]  # a blind export keeps the coding tiers, empty, for the second coder to fill
+    annotations: list[Annotation]  # in order of onset
+
+
+def holds_codes(task: AnyTask) -> bool:
+    """Whether a code is a state that lasts until the next one."""
+    return isinstance(task.protocol, ChaseProtocol) and task.protocol.pace == "timed"
+
+
+def annotated(sources: Sources) -> Iterator[Annotated]:
+    for visit, log in sources:
+        task, session = log.fold()
+        link = load_link(log.path)
+        offset = link.offset if link else 0.0
+        every = (*_codes(task, session), *_steps(task, session), *_phases(log, session.t), *_moments(log))
+        kept = [
+            replace(each, onset=round(each.onset + offset, 3), duration=round(each.duration, 3))
+            for whole in every
+            if not sources.blind or whole.tier in _BLIND
+            for each in _outside_exclusions(visit, whole)
+        ]
+        tiers = (RESPONSE, OBSERVATION, *_BLIND) if sources.blind else tuple(TIERS)
+        kept.sort(key=lambda each: each.onset)
+        video = Path(link.file) if link else None
+        if sources.blind and not link:
+            sources.notices.append(f"{log.path} has no video yet. Line one up in replay, for the second coder to use.")
+        yield Annotated(log.path.stem, visit, log.header, task, video, offset, tiers, kept)
+
+
+def in_milliseconds(session: Annotated, sources: Sources) -> Iterator[tuple[int, int, Annotation]]:
+    """Start and end, for the formats that have no time before the video's first frame."""
+    early = 0
+    for each in session.annotations:
+        start, end = round(each.onset * 1000), round((each.onset + each.duration) * 1000)
+        if start < 0 and end <= 0:
+            early += 1
+        else:
+            yield max(start, 0), end, each
+    if early:
+        sources.notices.append(
+            f"{session.name}: this format has no times before the video begins, "
+            f"so it lacks {counted(early, 'annotation')}. BORIS and BIDS keep them."
+        )
+
+
+def _outside_exclusions(visit: Visit, whole: Annotation) -> Iterator[Annotation]:
+    """A step that touches an excluded span is left out, as in the steps table. A state or a phase is cut round it."""
+    start, end = whole.onset, whole.onset + whole.duration
+    if visit.keeps(start, end):
+        yield whole
+    elif whole.duration and whole.tier != ACTION:
+        cuts = sorted({start, end, *(t for span in visit.spans for t in span if start < t < end)})
+        yield from (replace(whole, onset=a, duration=b - a) for a, b in pairwise(cuts) if visit.keeps(a, b))
+
+
+def _codes(task: AnyTask, session: Session[Any]) -> Iterator[Annotation]:
+    for index, code in enumerate(session.codes):
+        end = code.t
+        if holds_codes(task):
+            gaps = session.task.gaps
+            end = session.codes[index + 1].t if index + 1 < len(session.codes) else session.t
+            if (gap := gaps.rank(code.t, float)) < len(gaps):
+                end = min(end, gaps[gap])
+        if code.value:
+            yield Annotation(RESPONSE, code.t, end - code.t, code.value)
+    yield from (Annotation(OBSERVATION, code.t, 0.0, code.value) for code in session.observations if code.value)
+
+
+def _steps(task: AnyTask, session: Session[Any]) -> Iterator[Annotation]:
+    if isinstance(task.protocol, ChaseProtocol):
+        for row in task.rows(session):
+            yield Annotation(ACTION, row.onset, row.duration, row.action, f"chosen by the {row.chosen_by}")
+        if step := session.task.running:  # the session crashed in it
+            began = step.began
+            yield Annotation(ACTION, step.t, session.t - step.t, began.action, f"chosen by the {began.chosen_by}")
+
+
+def _phases(log: Log, end: float) -> Iterator[Annotation]:
+    turns = [event for event in log.events if isinstance(event, ev.PhaseEntered | ev.TrialStarted | ev.TrialEnded)]
+    for event, until in zip(turns, [*(turn.t for turn in turns[1:]), end], strict=False):
+        if not isinstance(event, ev.TrialEnded):
+            name = event.phase if isinstance(event, ev.PhaseEntered) else f"trial {event.trial}"
+            yield Annotation(PHASE, event.t, max(until - event.t, 0.0), "phase", name)
+
+
+def _moments(log: Log) -> Iterator[Annotation]:
+    for event in log.events:
+        match event:
+            case ev.Reinforced():
+                words = _one_line(f"chosen by the {event.chosen_by} {event.words}")
+                yield Annotation(ACTION, event.t, 0.0, event.action, words)
+            case ev.Performance():
+                yield Annotation(SPEECH, event.t, 0.0, "speech", _one_line(event.words))
+            case ev.Noted() if event.text.strip():
+                yield Annotation(NOTE, event.opened, 0.0, "note", _one_line(event.text))
+            case ev.Synced():
+                yield Annotation(SYNC, event.t, 0.0, "sync", str(event.number))
+
+
+def _one_line(text: str) -> str:
+    """Control characters would break a TSV row, and XML forbids them."""
+    return " ".join("".join(" " if c < " " or c in "\ufffe\uffff" else c for c in text).split())
