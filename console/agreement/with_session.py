@@ -64,3 +64,9 @@ def code_behind(task: AnyTask, session: Session[Any], difference: Difference) ->
     codes = session.observations if observed else session.codes
     rank = codes.rank(difference.t, BY_TIME)
     return codes[rank - 1].seq if rank and difference.first else None
+
+
+def settled(task: AnyTask, session: Session[Any], difference: Difference) -> bool:
+    """Whether that code has been corrected since the session, so that it no longer reads as it was compared."""
+    code = session.code(seq) if (seq := code_behind(task, session, difference)) else None
+    return code is not None and code.value != difference.first

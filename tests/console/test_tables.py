@@ -1,14 +1,18 @@
-"""`fit` and `export`, on tables as people really save them."""
+"""`fit`, `export` and codings, on tables as people really save them."""
+
+from datetime import time
 
 import pytest
 
 from console import intents
 from console.errors import InputError
 from console.fit import fit
+from console.formats.codings import read_codings
 from console.formats.export import export
+from console.protocols.loading import load_protocol
 from tests.console.test_learners import TABLE_2_STEPS
 from tests.rigs.program import read_csv
-from tests.rigs.sessions import Operator
+from tests.rigs.sessions import Operator, edited
 
 CLEAN = TABLE_2_STEPS.read_text()
 
@@ -84,3 +88,55 @@ def test_an_export_never_overwrites_a_log(tmp_path):
     log = Operator().save(tmp_path / "a.jsonl")
     with pytest.raises(InputError, match="never overwritten"):
         export(log, "steps", log)
+
+
+def marks(path, content, encoding="utf-8"):
+    if isinstance(content, str):
+        path.write_bytes(content.encode(encoding))
+    else:
+        book = pytest.importorskip("openpyxl").Workbook()
+        for row in content:
+            book.active.append(row)
+        book.save(path)
+    return [(mark.onset, mark.code) for mark in read_codings(path)[path.stem].marks]
+
+
+@pytest.mark.parametrize(
+    ("content", "encoding"),
+    [
+        ("Séance 1\r\n\r\n Onset ;CODE\r\n1,5; été\r\n;\r\n70,125;b\r\n", "cp1252"),
+        ("code\tonset\n\t(s)\nb\t01:10.125\nété\t0:01,5\n", "utf-16"),
+        ('onset,code\n"1,5",été\n00:01:10:125,b\n', "utf-8-sig"),
+        ([["Title"], [], [None, "Onset", "Code"], [None, 1.5, "été "], [None, time(0, 1, 10, 125000), "b"]], ""),
+    ],
+    ids=range(4),
+)
+def test_a_coding_as_people_save_it_gives_the_clean_result(tmp_path, content, encoding):
+    assert marks(tmp_path / "a.txt", content, encoding) == [(1.5, "été"), (70.125, "b")]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('onset,code\n2.5,a\n"1,234",a\n', "line 3: onset is 1,234, which could"),
+        ("onset;code\n2,5;a\n1.234;a\n", "line 3: onset is 1.234, which could"),
+        ("onset,code\n1:75,a\n", "line 2: onset is '1:75'"),
+        ("onset,code\nms,\n1500,a\n", "line 2: onset is 'ms'"),
+        ("onset,code\n,a\n", "line 2: onset is empty"),
+        ("onset,code\n1,\n", "line 2: code is empty"),
+        ("onset,code,duration\n1,a,-2\n", "line 2: this code ends before it starts"),
+        ([["onset", "code"], [time(1, 10), "a"]], "row 2: onset is 01:10:00, and a spreadsheet"),
+        ([["onset", "code"], *[[]] * 2000, {"XFD": "stray"}], "spans over 20,000,000 cells"),
+    ],
+    ids=range(9),
+)
+def test_a_doubtful_coding_names_the_row_and_the_cause(tmp_path, content, message):
+    with pytest.raises(InputError, match=message):
+        marks(tmp_path / "a.txt", content)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_protocol_saved_by_notepad_loads(tmp_path, encoding):
+    path = edited(tmp_path, "chase", '"Chase"', '"Poursuite d’été"')
+    path.write_bytes(path.read_text(encoding="utf-8").replace("\n", "\r\n").encode(encoding))
+    assert load_protocol(str(path)).name == "Poursuite d’été"

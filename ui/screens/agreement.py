@@ -1,0 +1,196 @@
+"""`hridesk agree` in the window, with each disagreement one key away from its moment in replay."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QStackedLayout
+
+from console.agreement import second_coding, wording
+from console.agreement.agree import Result, Source, agree, codings_in, is_log
+from console.agreement.compare import MAX_TOLERANCE_S, TOLERANCE_S
+from console.agreement.kappa import INTERVALS
+from console.agreement.with_session import code_behind, settled
+from console.formats.coding import Coding
+from console.log.reader import read_header
+from console.session import Session
+from console.study.folder import Study
+from console.tasks import make_task
+from console.tasks.task import AnyTask
+from ui import theme
+from ui.screens.coding_import import ImportPage
+from ui.screens.page import Page, offer
+from ui.screens.replay import ReplayScreen
+from ui.study.exporting import offer_exports
+from ui.widgets.buttons import Button
+from ui.widgets.panel import Label, Panel, row
+from ui.widgets.tables import TextTable
+
+KINDS = "Codings (*.boris *.opf *.csv *.tsv *.txt *.xlsx *.jsonl);;All files (*)"
+Folded = tuple[AnyTask, Session[Any]]
+
+
+class AgreementScreen(Page):
+    """The figures, or over them the import or the replay that they led to."""
+
+    def __init__(self, log: Path | None) -> None:
+        super().__init__()
+        self.pages, self.view = QStackedLayout(self), AgreementView()
+        self.pages.addWidget(self.view)
+        self.view.went_back.connect(self.went_back)
+        self.view.page_wanted.connect(self._turn_to)
+        if log:
+            self.view.attempt(partial(self.view.open_first, log))
+
+    def _turn_to(self, page: Page) -> None:
+        def leave() -> None:
+            self.pages.setCurrentWidget(self.view)
+            self.view.differences.setFocus()
+            page.deleteLater()
+            self.view.measure()
+
+        page.went_back.connect(leave)
+        self.pages.setCurrentIndex(self.pages.addWidget(page))
+        page.setFocus()
+
+
+class AgreementView(Page):
+    page_wanted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.result: Result | None = None
+        self._folded: Folded | None = None
+        self._paths: list[Path | None] = [None, None]
+        self.first, self.second = offer(QComboBox(), {}), offer(QComboBox(), {})
+        self.tolerance = QDoubleSpinBox(suffix=" s", maximum=MAX_TOLERANCE_S, singleStep=0.5, keyboardTracking=False)
+        self.tolerance.setValue(TOLERANCE_S)
+        self.figures, self.matrix = TextTable("Figures"), TextTable("Confusion matrix")
+        self.differences = TextTable("Disagreements")
+        self._open_second = Button("Open…", partial(self._choose, 1), look="solid", tone="accent")
+        self._settle = Button("Look at it in replay", self.settle, "Enter")
+        self._export = Button("Export for a second coder…", self._offer_exports, height=36)
+        for name, field in (("First", self.first), ("Second", self.second), ("Tolerance", self.tolerance)):
+            field.setAccessibleName(name)
+        choices = row(
+            *(Label("First", "muted"), (self.first, 1), Button("Open…", partial(self._choose, 0))),
+            *(Label("Second", "muted"), (self.second, 1), self._open_second),
+            *(Label("Tolerance", "muted"), self.tolerance),
+        )
+        self._listed = Panel("Disagreements", (self.differences, 1), corner=self._settle)
+        self.arrange(
+            "Agreement",
+            "Open a session or a coding, then a second coding.",
+            [self._export, Button("Back", self.went_back.emit, "Esc", height=36)],
+            Panel("", choices),
+            Panel("", self.figures, Label(INTERVALS, "muted", 12, wrap=True)),
+            (row((Panel("Confusion matrix", (self.matrix, 1)), 2), (self._listed, 3)), 1),
+        )
+        for changed in (self.first.currentIndexChanged, self.second.currentIndexChanged, self.tolerance.valueChanged):
+            changed.connect(lambda: self.measure())
+        self.differences.activated.connect(lambda: self.settle())
+        self.measure()
+
+    @property
+    def log(self) -> Path | None:
+        return first if (first := self._paths[0]) and is_log(first) else None
+
+    def open_first(self, path: Path) -> None:
+        self.heading.present(("Agreement", str(path)))
+        if is_log(path):
+            self._paths = [path, None]
+            offer(self.first, {path.stem: path.stem})
+            self._list_stored()
+        else:
+            self.background.run(partial(codings_in, path), partial(self._list_observations, 0, path))
+
+    def open_second(self, path: Path) -> None:
+        then = partial(self._import, self.log, path) if self.log else partial(self._list_observations, 1, path)
+        self.background.run(partial(codings_in, path), lambda codings: self.attempt(partial(then, codings)))
+
+    def measure(self) -> None:
+        first, second = self._paths
+        chosen, at = self.second.currentData(), self.differences.row or 0
+        self.result = self._folded = None
+        self.background.cancel()
+        for table in (self.figures, self.matrix, self.differences):
+            table.fill((), ())
+        self.figures.setFixedHeight(theme.px(28) * 6 + theme.px(36))
+        self._listed.title.say("DISAGREEMENTS")
+        self._settle.setEnabled(False)
+        self._export.setEnabled(bool(self.log))
+        self._open_second.rename("Import…" if self.log else "Open…")
+        if first and chosen:
+            sources = (
+                Source(first, self.first.currentData()),
+                Source(second, chosen) if second else Source(Path(chosen)),
+            )
+            self.background.run(
+                partial(_measured, *sources, self.tolerance.value()), lambda done: self._show(*done, at)
+            )
+        elif self.log:
+            self.news.say("This session has no second coding yet. Import one, or code it blind from home.", "muted")
+
+    def settle(self) -> None:
+        if self.log and self.result and self._folded and (at := self.differences.row) is not None:
+            difference = self.result.agreement.differences[at]
+            when, what, first, second = wording.difference_row(difference)
+            code = code_behind(*self._folded, difference)
+            advice = "A correction changes the selected code." if code else "There is no code here to correct."
+            words = f"At {when}, {what}: the first coder has {first}, and the second {second}. {advice}"
+            blind = bool((study := Study.around(self.log)) and study.records().blind)
+            self.page_wanted.emit(ReplayScreen(self.log, at=difference.t, blind=blind, settle=(code, words)))
+
+    def _choose(self, side: int) -> None:
+        if path := self.ask_file("Coding", KINDS, self._paths[0].parent if self._paths[0] else ""):
+            self.attempt(partial(self.open_second if side else self.open_first, path))
+
+    def _list_observations(self, side: int, path: Path, codings: dict[str, Coding]) -> None:
+        if self.log:  # its stored codings are of no use beside another file
+            offer(self.second, {})
+        self._paths[side] = path
+        offer((self.first, self.second)[side], {name: f"{path.name} · {name}" for name in codings})
+        self.measure()
+
+    def _list_stored(self, chosen: Path | None = None) -> None:
+        files = second_coding.stored(self.log) if self.log else []
+        offer(self.second, {str(file): file.stem.rpartition(".coding-")[2] for file in files}, str(chosen))
+        self.measure()
+
+    def _import(self, log: Path, path: Path, codings: dict[str, Coding]) -> None:
+        header = read_header(log)
+        page = ImportPage(log, make_task(header.protocol, header.seed), path, codings)
+        page.imported.connect(self._list_stored)
+        page.imported.connect(page.went_back)
+        self.page_wanted.emit(page)
+
+    def _offer_exports(self) -> None:
+        if self.log:
+            folder = study.folder if (study := Study.around(self.log)) else self.log.parent
+            offer_exports(self, self.log, folder, self._export, only_blind=True)
+
+    def _show(self, result: Result, folded: Folded | None, at: int) -> None:
+        self.result, self._folded = result, folded
+        agreement = result.agreement
+        for table, (headings, *rows) in (
+            (self.figures, wording.figures(agreement)),
+            (self.matrix, wording.matrix(agreement.confusion)),
+        ):
+            table.fill(headings, rows)
+        rows = [
+            [*wording.difference_row(each), "settled" * bool(folded and settled(*folded, each))]
+            for each in agreement.differences
+        ]
+        self.differences.fill([*wording.DIFFERENCES, ""], rows)
+        self.differences.selectRow(min(at, len(rows) - 1))
+        if not self.tolerance.hasFocus() and not self.first.hasFocus() and not self.second.hasFocus():
+            self.differences.setFocus()
+        self._listed.title.say(f"DISAGREEMENTS: {len(rows)}")
+        self._settle.setEnabled(bool(folded and rows))
+        self.news.say(" ".join(result.notices), "warn")
+
+
+def _measured(a: Source, b: Source, tolerance: float) -> tuple[Result, Folded | None]:
+    result = agree(a, b, tolerance)
+    return result, result.log.fold() if result.log else None
