@@ -84,7 +84,7 @@ def write(sources: Sources) -> bytes:
         "time_format": "hh:mm:ss",
         "subjects_conf": {str(n): {"key": "", "name": s, "description": TIERS[s]} for n, s in enumerate(subjects)},
         "behaviors_conf": {str(n): behaviour for n, behaviour in enumerate(ethogram.values())},
-        "observations": {session.name: _observation(session, states) for session in sessions},
+        "observations": {session.name: _observation(session, states, sources.notices) for session in sessions},
         "behavioral_categories": [],
         "behavioral_categories_config": {},
         "independent_variables": {},
@@ -118,7 +118,22 @@ def _behaviour(code: str, description: str, state: bool, key: str = "") -> dict[
     }
 
 
-def _observation(session: Annotated, states: set[str]) -> dict[str, Any]:
+def _media_info(video: Path, notices: list[str]) -> dict[str, Any]:
+    """BORIS cannot export or analyse an observation until it has the video's length and frame rate."""
+    from pymediainfo import MediaInfo
+
+    facts: dict[str, object] = {}
+    info = MediaInfo.parse(video) if video.is_file() else None
+    if info and info.video_tracks and (track := info.video_tracks[0]).duration:
+        length, rate = float(track.duration) / 1000, float(track.frame_rate or 0)
+        facts = {"length": length, "fps": rate, "hasVideo": True, "hasAudio": bool(info.audio_tracks)}
+    else:
+        notices.append(f"The video {video} is missing or unreadable. BORIS needs it there to open the observation.")
+    by_file = {name: {str(video): facts[name]} if facts else {} for name in ("length", "fps", "hasVideo", "hasAudio")}
+    return {**by_file, "offset": {"1": 0.0}}
+
+
+def _observation(session: Annotated, states: set[str], notices: list[str]) -> dict[str, Any]:
     events: list[tuple[float, str, str, str, str]] = []
     free: dict[str, float] = {}
     for each in session.annotations:
@@ -133,7 +148,7 @@ def _observation(session: Annotated, states: set[str]) -> dict[str, Any]:
     media = {
         "type": "MEDIA",
         "file": {str(player): [str(session.video)] if player == 1 else [] for player in range(1, 9)},
-        "media_info": {"length": {}, "fps": {}, "hasVideo": {}, "hasAudio": {}, "offset": {"1": 0.0}},
+        "media_info": _media_info(session.video, notices) if session.video else {},
     }
     return {
         **(media if session.video else {"type": "LIVE", "file": {}}),

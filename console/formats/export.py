@@ -59,7 +59,8 @@ def _folder(files: Mapping[str, bytes], out: Path) -> list[Path]:
     """Other files there could be a coder's work, or a session that has since been excluded."""
     if out.is_file():
         raise InputError(f"{out} is a file, and this export is a folder. Choose a new or empty folder.")
-    for there in (path for path in out.rglob("[!.]*") if path.is_file()):
+    folders = {folder for name in files for folder in (out / name).parents}
+    for there in (path for path in out.rglob("[!.]*") if path not in folders):
         if (name := there.relative_to(out).as_posix()) not in files or there.read_bytes() != files[name]:
             raise InputError(f"{out} already holds other files, such as {name}. Choose a new or empty folder.")
     return [path for name, data in files.items() for path in _file(data, out / name)]

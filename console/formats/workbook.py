@@ -24,7 +24,7 @@ def sheets(path: Path, data: bytes) -> Iterator[tuple[str, Iterator[list[str]]]]
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for sheet in book.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
-                rows = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+                rows = book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(skip_empty_area=False)
                 yield sheet.name, (list(map(_text, row)) for row in rows)
     except CalamineError as error:
         raise InputError(f"{path} cannot be read as a workbook ({error}). Save it as xlsx or CSV.") from error

@@ -133,7 +133,8 @@ def test_the_commands_never_load_qt(tmp_path):
     theirs = write_coding(tmp_path / "b.csv", [(1.4, "go"), (5.6, "N"), (30, "N")])
     assert "Stored 3 codes" in hridesk("import", log, theirs, "--coder", "AB", "--map", "go=G").stdout
     done = hridesk("agree", log, "--tolerance", 0.5, "--json", PYTHONPROFILEIMPORTTIME="1")
-    assert [json.loads(done.stdout)[name] for name in ("matched", "only_a", "only_b")] == [1, 3, 2]
+    assert [json.loads(done.stdout)[name] for name in ("matched", "only_a", "only_b")] == [1, 3, 1]
+    assert "beyond what both coders saw: 1 onset." in done.stderr
     assert "msgspec" in done.stderr and "PySide6" not in done.stderr
 
 

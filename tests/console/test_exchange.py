@@ -49,7 +49,7 @@ def study(log):
 
 
 def exported(source, form, **options):
-    export(source, form, out := source.parent.parent / f"out-{form}{SUFFIXES[form] * source.is_file()}", **options)
+    export(source, form, out := (source.parent if source.is_dir() else source.parents[2]) / f"out-{form}{SUFFIXES[form] * source.is_file()}", **options)
     return out
 
 

@@ -92,7 +92,7 @@ def test_blind_coding_is_saved_at_each_key_and_can_be_taken_up_again(qtbot, wind
 
     screen = begin()
     assert screen.codes.source.rows == []
-    for key in ("g", Qt.Key.Key_Right, "u", "y", Qt.Key.Key_Backspace, "l"):
+    for key in ("g", Qt.Key.Key_Right, "]", "u", "y", Qt.Key.Key_Backspace, "l"):
         qtbot.keyClick(screen, key)
     qtbot.keyClick(screen, "n", CTRL)
     (file,) = second_coding.stored(log)

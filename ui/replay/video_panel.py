@@ -60,6 +60,18 @@ class VideoPanel(Panel):
         self._path, self.offset = path, offset
         self.player.open(path)
 
+    def lock_offset(self) -> None:
+        """The slider then moves the session and the video together, as anyone who only watches expects."""
+        self._slider.actionTriggered.disconnect()
+        self._slider.actionTriggered.connect(
+            lambda _: self._playhead.seek(self._slider.sliderPosition() / 1000 - self.offset)
+        )
+        self._slider.setAccessibleName("Move through the video")
+        self._slider.setToolTip("")
+        self.buttons, nudges = self.buttons[:2], self.buttons[2:]
+        for control in (self.marks, *nudges):
+            control.hide()
+
     def step(self, frames: int) -> None:
         """Move the session and the video together, to the middle of a neighbouring frame."""
         if rate := self.player.rate:

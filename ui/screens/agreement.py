@@ -64,7 +64,9 @@ class AgreementView(Page):
         self._folded: Folded | None = None
         self._paths: list[Path | None] = [None, None]
         self.first, self.second = offer(QComboBox(), {}), offer(QComboBox(), {})
-        self.tolerance = QDoubleSpinBox(suffix=" s", maximum=MAX_TOLERANCE_S, singleStep=0.5, keyboardTracking=False)
+        self.tolerance = QDoubleSpinBox(suffix=" s", maximum=MAX_TOLERANCE_S, singleStep=0.5)
+        self.tolerance.setKeyboardTracking(False)
+        self.tolerance.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         self.tolerance.setValue(TOLERANCE_S)
         self.figures, self.matrix = TextTable("Figures"), TextTable("Confusion matrix")
         self.differences = TextTable("Disagreements")

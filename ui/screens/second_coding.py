@@ -16,6 +16,7 @@ from console.log.reader import read_log
 from console.narration import clock_text
 from console.operators import keymap_for, load_operator
 from console.replay.recording import Recording
+from console.replay.video_link import link_file
 from ui.coding_aids import HeldCodes
 from ui.keys import KeyRouter
 from ui.replay import video
@@ -35,6 +36,8 @@ class SecondCodingScreen(Page):
         self._path, self.playhead = path, Playhead(Recording(read_log(path)))
         self._task, playhead = self.playhead.recording.task, self.playhead
         self.video = video.video_panel(playhead)
+        if link_file(path).exists():
+            self.video.lock_offset()
         self.coding: BlindCoding | None = None
         self._keymap: dict[str, intents.Intent] = {}
         self._controls, self._held = Controls({}), HeldCodes(self._task, False)
