@@ -7,6 +7,8 @@ from charset_normalizer import from_bytes
 
 from console.errors import InputError
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference, since nearly any bytes pass as cp1252
+
 
 def read_bytes(path: Path, limit_mb: int) -> bytes:
     with path.open("rb") as file:
@@ -17,7 +19,8 @@ def read_bytes(path: Path, limit_mb: int) -> bytes:
 
 
 def as_text(path: Path, data: bytes) -> str:
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
+    text = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
     if text is None:
         raise InputError(f"{path} is not a text file. Save it as plain text in UTF-8.")
     return io.StringIO(str(text), newline=None).read()

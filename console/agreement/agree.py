@@ -12,7 +12,7 @@ from console.agreement.compare import TOLERANCE_S, Agreement, compare
 from console.agreement.second_coding import SecondCoding
 from console.agreement.with_session import INDEPENDENT, against_session, as_it_ended, own_marks
 from console.errors import InputError
-from console.formats.coding import Coding, Mark
+from console.formats.coding import Coding, Mark, plain
 from console.formats.codings import pick, read_codings
 from console.formats.times import MAX_SECONDS
 from console.log.reader import Log, read_log
@@ -66,12 +66,12 @@ def agree(a: Source, b: Source, tolerance: float = TOLERANCE_S) -> Result:
     if (shift := second.zero - first.zero if b.offset is None else b.offset) and b.offset is None:
         notices.append(f"The codings’ time offsets differ by {shift:g} s, so both are put on the video’s clock.")
     spellings: dict[str, str] = {}
-    mapping = {theirs.casefold(): ours for theirs, ours in b.mapping.items()}
+    mapping = {plain(theirs): ours for theirs, ours in b.mapping.items()}
     ours, theirs = (
         [
-            Mark(mark.onset - by, spellings.setdefault(code.casefold(), code), mark.duration)
+            Mark(mark.onset - by, spellings.setdefault(plain(code), code), mark.duration)
             for mark in side
-            if (code := mapping.get(mark.code.casefold(), mark.code))
+            if (code := mapping.get(plain(mark.code), mark.code))
         ]
         for side, by in zip(marks, (0.0, shift), strict=True)
     )
@@ -97,7 +97,8 @@ def only_stored(log: Path) -> Path:
 
 def _picked(source: Source, session: str, option: str) -> tuple[str, Coding]:
     codings = codings_in(source.path)
-    return (name := pick(source.path, codings, source.observation, session, option)), codings[name]
+    coding = codings[name := pick(source.path, codings, source.observation, session, option)]
+    return name, coding if coding.marks else replace(coding, notices=[*coding.notices, f"{name} has no codes."])
 
 
 def _translated(log: Log, source: Source, coder: str) -> tuple[SecondCoding, CodeMap]:

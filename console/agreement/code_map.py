@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from console.errors import InputError, suggest
-from console.formats.coding import Coding, Mark
+from console.formats.coding import Coding, Mark, plain
 from console.study.folder import Study
 from console.tasks.task import AnyTask
 
@@ -18,16 +18,16 @@ class CodeMap:
     def __init__(self, log: Path, task: AnyTask) -> None:
         self._file = (study.folder if (study := Study.around(log)) else log.parent) / "code-map.json"
         self._protocol, self._ids = task.protocol.name, list(task.code_names)
-        self._own = {_plain(name): code for code, name in task.code_names.items()}
-        self._own |= {_plain(code): code for code in task.code_names}
+        self._own = {plain(name): code for code, name in task.code_names.items()}
+        self._own |= {plain(code): code for code in task.code_names}
         kept = self._everything().get(self._protocol, {})
         self._chosen = {theirs: ours for theirs, ours in kept.items() if ours in (IGNORE, *self._ids)}
 
     def choose(self, choices: Mapping[str, str]) -> None:
         for theirs, ours in choices.items():
-            if ours != IGNORE and _plain(ours) not in self._own:
+            if ours != IGNORE and plain(ours) not in self._own:
                 raise InputError(f"{ours!r} is not a code of this protocol. {suggest(ours, self._ids)}")
-            self._chosen[_plain(theirs)] = self._own.get(_plain(ours), IGNORE)
+            self._chosen[plain(theirs)] = self._own.get(plain(ours), IGNORE)
 
     def remember(self) -> None:
         if self._chosen:
@@ -37,7 +37,7 @@ class CodeMap:
 
     def unknown(self, coding: Coding) -> list[str]:
         known = self._own | self._chosen
-        return list({_plain(m.code): m.code for m in with_subjects(coding) if _plain(m.code) not in known}.values())
+        return list({plain(m.code): m.code for m in with_subjects(coding) if plain(m.code) not in known}.values())
 
     def apply(self, coding: Coding) -> Coding:
         if unknown := self.unknown(coding):
@@ -46,8 +46,8 @@ class CodeMap:
                 f'{", ".join(self._ids)}, as in --map "{unknown[0]}={self._ids[0]}", or to nothing to leave it out.'
             )
         known, theirs = self._own | self._chosen, with_subjects(coding)
-        marks = [Mark(mark.onset, code, mark.duration) for mark in theirs if (code := known[_plain(mark.code)])]
-        ignored = sorted({mark.code for mark in theirs if known[_plain(mark.code)] == IGNORE})
+        marks = [Mark(mark.onset, code, mark.duration) for mark in theirs if (code := known[plain(mark.code)])]
+        ignored = sorted({mark.code for mark in theirs if known[plain(mark.code)] == IGNORE})
         notices = [f"Left out, as mapped: {', '.join(ignored[:20])}."] if ignored else []
         return replace(coding, marks=marks, notices=[*coding.notices, *notices])
 
@@ -61,7 +61,7 @@ class CodeMap:
 
 
 def has_subjects(coding: Coding) -> bool:
-    return len({mark.subject for mark in coding.marks}) > 1
+    return len({plain(mark.subject) for mark in coding.marks}) > 1
 
 
 def with_subjects(coding: Coding) -> list[Mark]:
@@ -69,7 +69,3 @@ def with_subjects(coding: Coding) -> list[Mark]:
     if not has_subjects(coding):
         return coding.marks
     return [replace(mark, code=f"{mark.subject}: {mark.code}") if mark.subject else mark for mark in coding.marks]
-
-
-def _plain(code: str) -> str:
-    return " ".join(code.casefold().replace("’", "'").split())

@@ -1,6 +1,8 @@
 """A coding, whichever program made it: codes on a clock."""
 
+import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -33,6 +35,12 @@ class Edge(Struct, frozen=True, gc=False):
     kind: Literal["point", "start", "stop", "either"]
 
 
+@lru_cache(maxsize=4096)
+def plain(name: str) -> str:
+    """A code or a name, without what differs between two typings of it."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
+
+
 def coding_of(marks: Iterable[Mark], notices: list[str], zero: float = 0.0) -> Coding:
     more = [f"And {len(notices) - MOST_NOTICES} more of the kind."] if len(notices) > MOST_NOTICES else []
     return Coding(sorted(marks, key=lambda mark: mark.onset), [*notices[:MOST_NOTICES], *more], zero)
@@ -50,7 +58,7 @@ def join_edges(edges: Iterable[Edge], zero: float) -> Coding:
         if edge.kind == "point":
             marks.append(Mark(edge.t, edge.code, subject=edge.subject))
             continue
-        start = running.pop(key := (edge.subject, edge.code, edge.modifier), None)
+        start = running.pop(key := (plain(edge.subject), plain(edge.code), plain(edge.modifier)), None)
         if start and edge.kind != "start":
             marks.append(Mark(start.t, edge.code, round(edge.t - start.t, 6), edge.subject))
         elif edge.kind == "stop":

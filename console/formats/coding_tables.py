@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Literal
 
 from console.errors import InputError
-from console.formats.coding import Coding, Edge, Mark, coding_of, join_edges, left_open
+from console.formats.coding import Coding, Edge, Mark, coding_of, join_edges, left_open, plain
 from console.formats.table import Row, open_table
 from console.formats.times import check_unambiguous, seconds
 
 _PLAIN, _AGGREGATED, _TABULAR = ("onset", "code"), ("start (s)", "behavior"), ("time", "behavior")
-_UNIT = re.compile(r"[(\[]?(s|secs?|seconds|(hh?:)?mm:ss)[)\]]?", re.IGNORECASE)
+_UNIT = re.compile(r"[(\[]?(s|secs?|seconds|(hh?:)?mm:ss|-)[)\]]?", re.IGNORECASE)
 _MISSING = ("", "na", "n/a", "nan", "unpaired")
 _KINDS: dict[str, Literal["point", "start", "stop"]] = {"": "point", "point": "point", "start": "start", "stop": "stop"}
 _OFFSET, _NAME = "time offset (s)", "observation id"
@@ -22,7 +22,7 @@ def read_coding_table(path: Path) -> dict[str, Coding]:
     table = open_table(path, layouts)
     layout = next(each for each in layouts if set(each) <= set(table.headings))
     rows = list(table.rows)
-    if rows and _UNIT.fullmatch(rows[0].cells[layout[0]]):
+    if rows and _UNIT.fullmatch(rows[0].cells[layout[0]]) and rows[0].cells[layout[1]] in ("", "-"):
         del rows[0]
     for column in (layout[0], "duration", "stop (s)"):
         check_unambiguous(rows, column, table.separator)
@@ -31,8 +31,10 @@ def read_coding_table(path: Path) -> dict[str, Coding]:
     # An old tabular export says above its header what a new one repeats on every row.
     above = {line[0].strip().casefold(): line[1].strip() for line in table.above if len(line) > 1}
     observations = defaultdict(list)
+    spellings: dict[str, str] = {}
     for row in rows:
-        observations[row.cells.get(_NAME) or above.get(_NAME) or path.stem].append(row)
+        name = row.cells.get(_NAME) or above.get(_NAME) or path.stem
+        observations[spellings.setdefault(plain(name), name)].append(row)
     found = {}
     for name, own in observations.items():
         offset = own[0].cells.get(_OFFSET) or above.get(_OFFSET, "")

@@ -49,7 +49,13 @@ def study(log):
 
 
 def exported(source, form, **options):
-    export(source, form, out := (source.parent if source.is_dir() else source.parents[2]) / f"out-{form}{SUFFIXES[form] * source.is_file()}", **options)
+    export(
+        source,
+        form,
+        out := (source.parent if source.is_dir() else source.parents[2])
+        / f"out-{form}{SUFFIXES[form] * source.is_file()}",
+        **options,
+    )
     return out
 
 
@@ -189,7 +195,7 @@ def test_datavyus_own_sample():
 
 def test_unpaired_starts_and_stops_in_a_tabular_export(tmp_path):
     (path := tmp_path / "a.csv").write_text(
-        "Time,Behavior,Status\n1,a,STOP\n2,a,START\n3,a,START\n4,a,STOP\n5,b,POINT\n"
+        "Time,Behavior,Status\n1,a,STOP\n2,a,START\n3,a,START\n4,A,stop\n5,b,POINT\n"
     )
     coding = read_codings(path)["a"]
     assert spans(coding) == [(2, 2, "a"), (3, 4, "a"), (5, 5, "b")]

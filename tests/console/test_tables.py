@@ -135,6 +135,10 @@ def test_a_doubtful_coding_names_the_row_and_the_cause(tmp_path, content, messag
         marks(tmp_path / "a.txt", content)
 
 
+def test_utf8_is_never_taken_for_a_windows_encoding(tmp_path):
+    assert marks(tmp_path / "a.csv", "onset,code\n1.5,G\n4.25,郸爸居炊\n")[1] == (4.25, "郸爸居炊")
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_protocol_saved_by_notepad_loads(tmp_path, encoding):
     path = edited(tmp_path, "chase", '"Chase"', '"Poursuite d’été"')
