@@ -1,20 +1,14 @@
 """Pairs two coders' onsets, one to one and in order."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from console.formats.coding import Mark
 
 BAND = 8  # how far, in onsets, a partner is sought from the earliest free one. It keeps the work linear
 _PAIR = 10**24  # outweighs any sum of microseconds
 Pair = tuple[int, int]
-
-
-class _Chain(NamedTuple):
-    score: int
-    pair: Pair
-    before: "_Chain | None"
 
 
 def align(a: Sequence[Mark], b: Sequence[Mark], tolerance: float) -> list[Pair]:
@@ -24,7 +18,8 @@ def align(a: Sequence[Mark], b: Sequence[Mark], tolerance: float) -> list[Pair]:
     The band always holds the greedy matching, which on a line has the most pairs that there can be.
     """
     times, reach = [round(mark.onset * 1e6) for mark in b], round(tolerance * 1e6)
-    best = [_Chain(0, (0, 0), None)]  # best[j] uses only b[:j]
+    scores, ends = [0], [-1]  # at j, the best alignment with b[:j], and where in `links` its last pair is
+    links = array("q")  # in threes: a pair, and where the one before it is
     first = stop = free = 0
     for i, mark in enumerate(a):
         t = round(mark.onset * 1e6)
@@ -35,18 +30,21 @@ def align(a: Sequence[Mark], b: Sequence[Mark], tolerance: float) -> list[Pair]:
         free = max(free, first)
         low, high = max(first, free - BAND), min(stop, free + BAND + 1)
         free += free < stop
-        best += [best[-1]] * (high + 1 - len(best))
-        diagonal = best[low]
+        for column in (scores, ends):
+            column.extend([column[-1]] * (high + 1 - len(column)))
+        diagonal, end = scores[low], ends[low]
         for j in range(low, high):
-            score = diagonal.score + _PAIR * (1 + (mark.code == b[j].code)) - abs(times[j] - t)
-            above = best[j + 1]
-            kept = above if above.score >= best[j].score else best[j]
-            best[j + 1] = _Chain(score, (i, j), diagonal) if score > kept.score else kept
-            diagonal = above
-    pairs, chain = [], best[-1]
-    while chain.before:
-        pairs.append(chain.pair)
-        chain = chain.before
+            score, before = diagonal + _PAIR * (1 + (mark.code == b[j].code)) - abs(times[j] - t), end
+            diagonal, end = scores[j + 1], ends[j + 1]
+            if score > diagonal and score > scores[j]:
+                scores[j + 1], ends[j + 1] = score, len(links)
+                links.extend((i, j, before))
+            elif scores[j] > diagonal:
+                scores[j + 1], ends[j + 1] = scores[j], ends[j]
+    pairs, end = [], ends[-1]
+    while end >= 0:
+        i, j, end = links[end : end + 3]
+        pairs.append((i, j))
     return pairs[::-1]
 
 

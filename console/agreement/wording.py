@@ -17,7 +17,7 @@ def text(estimate: Estimate | None) -> str:
 def figures(agreement: Agreement) -> list[list[str]]:
     a = agreement
     units = counted(a.confusion.total(), a.unit)
-    unknown = f"; {a.unknown_steps} more were unknown to a coder" if a.unknown_steps else ""
+    unknown = f"; left out as unknown to a coder: {a.unknown_steps}" if a.unknown_steps else ""
     rows = [
         ["Figure", "Value", "Method"],
         [f"Cohen’s kappa per {a.unit}", text(kappa(a.confusion)), a.method],

@@ -60,7 +60,7 @@ def join_edges(edges: Iterable[Edge], zero: float) -> Coding:
             continue
         start = running.pop(key := (plain(edge.subject), plain(edge.code), plain(edge.modifier)), None)
         if start and edge.kind != "start":
-            marks.append(Mark(start.t, edge.code, round(edge.t - start.t, 6), edge.subject))
+            marks.append(Mark(start.t, start.code, round(edge.t - start.t, 6), start.subject))
         elif edge.kind == "stop":
             notices.append(f"{edge.code} stops at {clock_text(edge.t, tenths=True)} without a start, and is left out.")
         else:
