@@ -22,6 +22,7 @@ from console.study import ledger
 from console.study.withdrawal import plan_withdrawal, withdraw
 from tests.rigs.codings import film, short_chase, short_teaching
 from tests.rigs.program import ROOT
+from tests.rigs.sessions import Operator
 from tests.rigs.studies import Lab
 
 SUFFIXES = {"boris": ".boris", "datavyu": ".opf", "elan": ".eaf", "bids": ""}
@@ -216,3 +217,11 @@ def test_a_cut_off_file_is_refused(tmp_path, name, message):
     (path := tmp_path / name).write_text('{"observations": {')
     with pytest.raises(InputError, match=message):
         read_codings(path)
+
+
+@pytest.mark.parametrize("form", ["boris", "datavyu"])
+def test_a_crashed_key_paced_session_exports_and_agrees_with_itself(tmp_path, form):
+    log = Operator(pace="key").play("Ctrl+Enter", 1, "G", 0.4, "N", 4, "G", 1).save(tmp_path / "s/sessions/a.jsonl")
+    log.write_bytes(log.read_bytes()[:-9])
+    agreement = agree(Source(exported(log, form)), Source(log)).agreement
+    assert (agreement.confusion, agreement.lag) == ({("G", "G"): 2, ("N", "N"): 1}, 0)

@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu
 
 from console.agreement import second_coding
 from console.agreement.agree import Source, agree, import_coding
@@ -13,6 +14,7 @@ from console.study.folder import Study
 from tests.rigs.codings import film, short_chase, short_teaching, write_coding
 from ui.screens.agreement import AgreementScreen
 from ui.screens.second_coding import SecondCodingScreen
+from ui.widgets.buttons import Button
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 
@@ -101,3 +103,16 @@ def test_blind_coding_is_saved_at_each_key_and_can_be_taken_up_again(qtbot, wind
     assert (agreement.matched, agreement.only_a, agreement.confusion.total()) == (2, 0, 1)  # only as far as was watched
     screen = begin()
     assert (len(screen.codes.source.rows), screen.playhead.t, log.read_bytes()) == (3, 5, before)
+
+
+def test_the_screen_offers_only_blind_exports(qtbot, window, tmp_path, monkeypatch):
+    view = shown(window, AgreementScreen(short_teaching().save(tmp_path / "sessions" / "a.jsonl"))).view
+    monkeypatch.setattr(view, "ask_where_to_save", lambda _, suggestion: suggestion)
+    next(button for button in view.findChildren(Button) if "Export" in button.words).click()
+    menu = view.findChild(QMenu)
+    actions = {action.text(): action for action in menu.actions() if action.text()}
+    menu.close()
+    assert list(actions) == ["BIDS, blind", "BORIS, blind", "Datavyu, blind", "ELAN, blind"]
+    actions["BORIS, blind"].trigger()
+    qtbot.waitUntil(lambda: "Wrote" in view.news.text())
+    assert "robot" not in (tmp_path / "a-boris-blind.boris").read_text()
