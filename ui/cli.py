@@ -1,5 +1,6 @@
 """The `hridesk` command."""
 
+import io
 import os
 import sys
 from typing import Annotated
@@ -35,6 +36,8 @@ def home(
 def main() -> None:
     # The matrices are small, and idle BLAS threads spin against the threads that stamp keys.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a redirected output on Windows cannot spell every name
+        sys.stdout.reconfigure(errors="replace")
     try:
         app(prog_name="hridesk")
     except USER_ERRORS as error:

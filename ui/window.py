@@ -110,6 +110,16 @@ class Window(QMainWindow):
 
         self._show_page(PapersScreen(), "Reproduce the papers")
 
+    def show_agreement(self, log: Path | None) -> None:
+        from ui.screens.agreement import AgreementScreen
+
+        self._show_page(AgreementScreen(log), "Agreement")
+
+    def show_second_coding(self, log: Path) -> None:
+        from ui.screens.second_coding import SecondCodingScreen
+
+        self._show_page(SecondCodingScreen(log), "Second coding")
+
     def show_keys(self) -> None:
         from ui.screens.keys import KeysScreen
 

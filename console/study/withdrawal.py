@@ -64,7 +64,18 @@ def withdraw(study: Study, confirmed: Withdrawal, by: str) -> None:
             confirmed.files, key=lambda file: (file.parent == study.sessions, file.stem in confirmed.sessions)
         ):
             file.unlink(missing_ok=True)
+            _remove_emptied(file)
         study.ledger.rewrite(lambda entries: [*_without(entries, confirmed), ledger.Withdrawn(by=by)])
+
+
+def _remove_emptied(file: Path) -> None:
+    """An export's own folders are named after the participant."""
+    if any(folder.name.startswith("sub-") for folder in file.parents[:3]):
+        with suppress(OSError):
+            for folder in file.parents[:3]:
+                folder.rmdir()  # only ever succeeds on an empty one
+                if folder.name.startswith("sub-"):
+                    break
 
 
 def _without(entries: list[ledger.Entry], gone: Withdrawal) -> list[ledger.Entry]:

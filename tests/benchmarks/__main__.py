@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import commands, drivers, learners, live, peer, replay, screens, steps, study
+from tests.benchmarks import commands, drivers, exchange, learners, live, peer, replay, screens, steps, study
 from tests.benchmarks.measure import machine
 from tests.rigs.desktop import Desktop
 from tests.rigs.program import ROOT
@@ -17,6 +17,7 @@ BENCHMARKS = {
     "commands": commands.commands,
     "drivers": drivers.drivers,
     "boris": peer.beside_boris,
+    "exchange": exchange.exchange,
     "learners": learners.speed,
     "regret": learners.regret,
     "intervals": learners.intervals,

@@ -1,4 +1,4 @@
-"""hridesk beside BORIS. BORIS_PYTHON names the Python of an environment that has boris-behav-obs installed."""
+"""hridesk beside BORIS. BORIS_VENV names an environment that has boris-behav-obs installed."""
 
 import json
 import os
@@ -71,10 +71,10 @@ def in_hridesk(desktop, folder, events):
 
 
 def beside_boris(desktop, folder):
-    python = os.environ.get("BORIS_PYTHON")
-    if not python:
-        print("Left out: set BORIS_PYTHON to run it.")
+    if "BORIS_VENV" not in os.environ:
+        print("Left out: set BORIS_VENV to run it.")
         return
+    python = f"{os.environ['BORIS_VENV']}/bin/python"
     theirs = [python, "-c", "from boris import core; core.main()", *QUIETLY]
     ours = [*COMMAND, "run", "chase", "--study", folder / "study", "--participant", "P1"]
     runs = [

@@ -3,23 +3,33 @@
 A parser may accept a file or refuse it with a message for the user. Anything else ends the run with its traceback.
 """
 
+import io
 import json
 import random
 import re
 import resource
 import signal
 import sys
+import zipfile
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 from zlib import crc32
 
+import openpyxl
+
+from console.agreement.compare import compare
 from console.errors import USER_ERRORS
 from console.fit import fit
+from console.formats.codings import read_codings
 from console.formats.export import export
 from console.protocols import BUILT_IN
 from console.protocols.loading import built_in_file, load_protocol
 from console.replay.verify import verify
 from console.tasks import make_task
+from hardware import wire
+from hardware.drivers.wired import WireDriver
+from hardware.emulator.robot import EmulatedRobot
 
 DATA = Path(__file__).parents[1] / "data"
 MEMORY_BYTES, SECONDS_EACH = 2 * 2**30, 10
@@ -73,12 +83,51 @@ def use_protocol(path):
     task.learn(task.gather([]))
 
 
-def targets(_folder):
+def inside_archive(data, luck):
+    """Spoils one member of a ZIP file, so that the parser behind the unpacking sees it."""
+    spoilt, source = io.BytesIO(), zipfile.ZipFile(io.BytesIO(data))
+    chosen = luck.choice(source.namelist())
+    with zipfile.ZipFile(spoilt, "w") as archive:
+        for name in source.namelist():
+            archive.writestr(name, mutated(source.read(name), luck) if name == chosen else source.read(name))
+    return spoilt.getvalue()
+
+
+def use_coding(path):
+    for coding in read_codings(path).values():
+        compare(coding.marks, coding.marks, 2.0)
+
+
+def use_wire(path):
+    """As a robot's answers to the console, and as a console's commands to the emulator."""
+    data = b"".join(wire.frame(line.decode(errors="replace")) for line in path.read_bytes().split(b"\n"))
+    EmulatedRobot().run(data + path.read_bytes())
+    WireDriver(SimpleNamespace(read=lambda: data)).receive()
+
+
+def codings(folder):
+    for form, suffix in (("boris", ".boris"), ("datavyu", ".opf")):
+        export(DATA / "logs" / "v1-chase.jsonl", form, sample := folder / f"sample{suffix}")
+        yield sample.read_bytes(), suffix, mutated
+        if suffix == ".opf":
+            yield sample.read_bytes(), suffix, inside_archive
+    rows = [("onset", "code", "duration"), *((n * 1.5, "GN"[n % 2], 1) for n in range(20))]
+    yield "\n".join(",".join(map(str, row)) for row in rows).encode(), ".csv", mutated
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(sample := folder / "sample.xlsx")
+    yield from ((sample.read_bytes(), ".xlsx", spoil) for spoil in (mutated, inside_archive))
+
+
+def targets(folder):
     """Each is a sample, its suffix, how to spoil it and how to use it."""
     logs = [path.read_bytes() for path in sorted((DATA / "logs").glob("*.jsonl"))]
     yield from ((log, ".jsonl", spoil, use_log) for log in logs for spoil in (mutated, forged))
     yield from ((built_in_file(name).read_bytes(), ".toml", mutated, use_protocol) for name in BUILT_IN)
     yield (DATA / "table2-steps.csv").read_bytes(), ".csv", mutated, lambda path: fit(path, "chase", None)
+    yield from ((*coding, use_coding) for coding in codings(folder))
+    yield b"1 OK 10\n0 EVENT 20 done 1\n2 ERR 30 no\n3 DRIVE 100 0 400\n4 SAY hi\n", ".wire", mutated, use_wire
 
 
 def main(folder, count):

@@ -36,6 +36,8 @@ SCREENS = {
     "keys": lambda window, lab, url: window.show_keys(),
     "results": lambda window, lab, url: window.show_results(),
     "history": lambda window, lab, url: window.show_history(),
+    "agreement": lambda window, lab, url: window.show_agreement(lab.logs()[0]),
+    "second coding": lambda window, lab, url: window.show_second_coding(lab.logs()[0]),
     "simulate": lambda window, lab, url: window.show_simulate(),
 }
 # These would start minutes of work, or announce a stream to the network.

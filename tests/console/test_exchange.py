@@ -126,6 +126,7 @@ def test_a_studys_exports_honour_exclusions_and_withdrawal(tmp_path):
     assert len(list(outs["bids"].glob("sub-*"))) == 2
     withdraw(lab, plan_withdrawal(lab, "P-01"), "me")
     assert not [file for out in outs.values() for file in out.rglob("*.*")]
+    assert not list(outs["bids"].glob("sub-*"))
 
 
 def test_a_folder_with_a_coders_work_is_not_overwritten(study):

@@ -45,7 +45,7 @@ class ReplayView(SessionView):
         self._router = KeyRouter(self, self._press, _HELD_DOWN)
         for button in self.controls.buttons.values():  # they show what the operator saw, and ask for nothing
             button.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.controls.asked.connect(self._correct)
+        self.controls.asked.connect(lambda intent: self._correct(intent) if self.takes(intent) else None)
         self.feed.event_clicked.connect(self._visit)
         self.timeline.scrubbed.connect(playhead.seek)
         self.timeline.show_all(recording.length)

@@ -109,7 +109,11 @@ class HomeScreen(Page):
             row(
                 self._button("Simulate and plan", window.show_simulate),
                 self._button("The two papers", window.show_papers),
+                gap=6,
+            ),
+            row(
                 self._button("Fit a table…", partial(window.show_fit, None)),
+                self._button("Compare codings…", partial(window.show_agreement, None)),
                 gap=6,
             ),
         )
@@ -155,6 +159,8 @@ class HomeScreen(Page):
                 self._unblinded,
             ),
             of("Fit a model", window.show_fit, self._unblinded),
+            of("Code blind", window.show_second_coding),
+            of("Agreement", window.show_agreement),
             None,
             self.robot,
             of(

@@ -13,6 +13,7 @@ from console.log.reader import Log, read_log
 from console.replay.recode import recode
 from console.replay.recording import Recording
 from console.replay.verify import Verdict, verify
+from console.study.folder import Study
 from ui.figures import save_figure
 from ui.multimedia import check_extra
 from ui.replay import video
@@ -67,6 +68,8 @@ class ReplayScreen(Page):
         assert self.view
         try:
             save_figure(self._figures(self.view)[name], path)
+            if study := Study.around(self._path):
+                study.note_derived([path], [self._path.stem])
         except USER_ERRORS as error:
             self.complain(explain(error))
         else:
