@@ -93,5 +93,6 @@ class TeachingLearner:
             points = points[: shared + 1]
             for lesson in lessons[shared:]:
                 points.append(points[-1].after(lesson // 2, lesson % 2))
-            self._path = (lessons, points)
+            if len(lessons) >= len(known):  # a seek in replay must not cost it the rest of the session
+                self._path = (lessons, points)
         return points

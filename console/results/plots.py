@@ -35,16 +35,10 @@ def _drawing(out: io.BytesIO, size: tuple[float, float]) -> Iterator[Canvas]:
 def _series(
     axes: Axes, number: int, x: Sequence[float], estimates: Sequence[Estimate], label: str, joined: bool
 ) -> None:
-    axes.errorbar(
-        x,
-        [each.mean for each in estimates],
-        [each.margin for each in estimates],
-        color=COLOURS[number % len(COLOURS)],
-        marker=MARKERS[number % len(MARKERS)],
-        linestyle="-" if joined else "none",
-        capsize=3,
-        label=label,
-    )
+    look: Any = {"color": COLOURS[number % len(COLOURS)], "linestyle": "-" if joined else "none"}
+    axes.plot(x, [each.mean for each in estimates], marker=MARKERS[number % len(MARKERS)], label=label, **look)
+    if bars := [(at, each.mean, each.margin) for at, each in zip(x, estimates, strict=True) if each.n > 1]:
+        axes.errorbar(*np.transpose(bars), capsize=3, **look | {"linestyle": "none"})
 
 
 def means(
