@@ -25,6 +25,10 @@ ALARMS = {
 }
 
 
+def _why(error: Exception) -> str:
+    return str(error) if isinstance(error, RobotError) else f"The robot's driver failed: {error!r}."
+
+
 class Link:
     """`report` gets each piece of news with the time it happened, from any thread, and must not block."""
 
@@ -127,8 +131,8 @@ class Link:
             return None
         try:
             number = self._driver.send(command)
-        except RobotError as error:
-            self._lose(str(error))
+        except Exception as error:  # this may be the stop key's own thread
+            self._lose(_why(error))
             return None
         self._sent_at = self._clock()
         self._unanswered[number] = (self._sent_at, command)
@@ -157,10 +161,8 @@ class Link:
         while not self._closing.is_set():
             try:
                 self._serve(self.connect(self._closing))
-            except RobotError as error:
-                self._lose(str(error))
             except Exception as error:
-                self._lose(f"The robot's driver failed: {error!r}.")
+                self._lose(_why(error))
             self._closing.wait(RETRY_S)
 
     def _serve(self, driver: Driver) -> None:
@@ -172,8 +174,8 @@ class Link:
                     for reply in replies:
                         self._hear(reply)
                     self._keep_alive()
-        except RobotError as error:
-            self._lose(str(error))  # while the connection is still open for a last STOP
+        except Exception as error:
+            self._lose(_why(error))  # while the connection is still open for a last STOP
         finally:
             with self._lock:
                 self._driver, self._armed = None, False

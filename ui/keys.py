@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable
+from functools import cache
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
@@ -19,8 +20,9 @@ _WRAP_S = 2**32 / 1000
 _PLAUSIBLE_S = 30.0
 
 
-def _bare_name(event: QKeyEvent) -> str:
-    return _NAMES.get(event.key()) or QKeySequence(event.key()).toString()
+@cache
+def _bare_name(key: int) -> str:
+    return _NAMES.get(key) or QKeySequence(key).toString()
 
 
 def key_names(event: QKeyEvent) -> list[str]:
@@ -28,7 +30,7 @@ def key_names(event: QKeyEvent) -> list[str]:
 
     Shift and Caps Lock change nothing, and no modifier disguises a stop key.
     """
-    name, modifiers = _bare_name(event), event.modifiers()
+    name, modifiers = _bare_name(event.key()), event.modifiers()
     if name in ("Esc", "Space"):
         return [name]
     if modifiers & _FOREIGN:
@@ -115,7 +117,7 @@ class KeyRouter(QObject):
         if self._repeats(event) and name not in self._repeating:
             return name == self._used or not _typing()
         self._used = ""
-        bare = _bare_name(event)
+        bare = _bare_name(event.key())
         if stops := bare in self.stop_keys:
             names.append(bare)  # no modifier disguises a stop pedal
         if _typing() and name not in _WHILE_TYPING and not (stops and (self.stops_typing or not event.text())):

@@ -96,7 +96,9 @@ def teaching_keys(desktop, folder, bare):
     desktop.press("ctrl+Right")
     mistakes, stops = [], []
     for _ in range(PRESSES):
-        desktop.press("ctrl+enter", "4", "m", "1")  # one more lesson to learn and draw, then verbal comes next
+        desktop.press("ctrl+enter", "4", "m")  # one more lesson to learn and draw
+        rest()
+        desktop.press("1")
         mistakes.append(rest() or to_wire(desktop, robot, "m", "SAY")[1])
         stops.append(rest() or to_wire(desktop, robot, "esc", "STOP")[1])
     program.close()

@@ -79,3 +79,12 @@ def test_after_the_computer_sleeps_nothing_moves_and_the_gap_is_on_the_clock(tmp
         time.sleep(0.15)
     session = runner.snapshot.session
     assert (len(robot.moves), session.t > 600, [step.cause for step in session.task.steps]) == (moves, True, ["fault"])
+
+
+@pytest.mark.parametrize("method", ["send", "receive"])
+def test_an_error_in_the_driver_pauses_the_session_and_never_breaks_the_stop_key(tmp_path, robot, method):
+    with live_runner(tmp_path, robot.url) as runner:
+        back_away(runner, robot)
+        setattr(runner.link._driver, method, lambda *_: 1 / 0)
+        runner.link.stop()
+        assert "driver failed: ZeroDivisionError" in fault(runner, robot)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from console import events as ev
 from console import intents
-from console.protocols.teaching import Question, TeachingProtocol
+from console.protocols.teaching import MISTAKE, Question, TeachingProtocol
 from console.tasks.task import BLIND
 from console.tasks.teaching.fold import TeachingFold
 from console.tasks.teaching.state import Teaching, TeachingSession
@@ -40,7 +40,13 @@ class TeachingRules:
         asking = self._protocol.phases[teaching.phase].kind == "questionnaire"
         match intent:
             case intents.Code(code):
-                return [self._code(teaching, code, t)]
+                coded = self._code(teaching, code, t)
+                at_once = code == MISTAKE and session.mode == "auto" and session.may_act and teaching.proposal
+                if at_once and isinstance(
+                    coded, ev.Coded
+                ):  # in one batch, so the robot hears before anything is folded
+                    return [coded, self._give(teaching, teaching.picked, t, "learner")]
+                return [coded]
             case intents.MovePhase(by):
                 return [self._move(teaching, by, t)]
             case intents.Answer(answer, question) if question:
