@@ -1,3 +1,4 @@
+import gc
 import os
 import threading
 
@@ -22,6 +23,14 @@ def _own_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     for name in ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_DOCUMENTS_DIR"):
         monkeypatch.setenv(name, str(home / name))
+
+
+@pytest.fixture(autouse=True)
+def _garbage_is_collected_on_this_thread():
+    """As in the program: see ui/collector.py."""
+    gc.disable()
+    yield
+    gc.collect(0)
 
 
 @pytest.fixture(autouse=True)

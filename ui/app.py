@@ -43,14 +43,11 @@ def open_window(show: Callable[[Window], None]) -> None:
     for name in ENDINGS:
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), end)
-    wake = QTimer(interval=200)  # Python handles a signal only while Python code runs
-    wake.timeout.connect(lambda: None)
-    wake.start()
     try:
         show(window)
         window.show()
         window.activateWindow()
-        gc.freeze()  # a full collection of the libraries' objects would hold up a key for tens of milliseconds
+        gc.freeze()  # the libraries' own objects never need looking at
         application.exec()
     finally:
         window.quit("ended by an error")

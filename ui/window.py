@@ -23,6 +23,7 @@ from console.launch import launch, launch_demo, resume
 from console.runner import Runner
 from console.study.folder import Study
 from ui import companions, preferences, theme
+from ui.collector import Collector
 from ui.widgets.buttons import Button
 from ui.widgets.key_sheet import KeySheet
 
@@ -46,6 +47,7 @@ class Window(QMainWindow):
         self.study = Study(Path(preferences.recall("study") or default_study()))
         self.live: LiveScreen | None = None
         self._close_companions: Callable[[], None] = lambda: None
+        Collector(self, lambda: self.live is None)
         QApplication.setStyle("Fusion")
         light = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Light
         theme.apply(preferences.recall("theme", "light" if light else "dark") == "dark", 1.0)

@@ -62,6 +62,6 @@ def test_a_panel_that_keeps_failing_pauses_the_session_and_coding_goes_on(run_se
     assert "ZeroDivisionError" in program.wait_for("held")["reason"]
     desktop.press("n")
     program.wait_for("code", 2)
-    assert (robot.speed, program.close().count("Traceback"), program.process.returncode) == (0, 1, 0)
-    program.close = str  # its traceback was asked for
+    errors, program.close = program.close(), str  # its traceback was asked for
+    assert (robot.speed, errors.count("Traceback"), program.process.returncode) == (0, 1, 0), errors
     assert verify(program.log).agrees

@@ -110,7 +110,7 @@ def test_mashing(window, qtbot, robot, tmp_path, monkeypatch, seed):
         QTimer.singleShot(1, go_on)
         if number % 40 == 0:
             window.show_home()  # ends any session, which frees the study
-            return show(window, lab, robot.url)
+            return window.centralWidget().attempt(lambda: show(window, lab, robot.url))
         return poke(window, luck)
 
     QTimer.singleShot(0, go_on)

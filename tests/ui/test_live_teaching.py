@@ -49,7 +49,7 @@ def test_the_wizard_types_words_and_stop_cuts_them_short(run_session, robot, des
     desktop.press("v")
     desktop.type("Take your time, friend")
     desktop.press("enter")
-    eventually(lambda: robot.did[-1][1] == "saying Take your time, friend")
+    eventually(lambda: robot.did and robot.did[-1][1] == "saying Take your time, friend")
     desktop.press("space")
     eventually(lambda: robot.did[-1][1] == "cut short")
     assert program.wait_for("utterance")["say"] == "Take your time, friend"

@@ -35,7 +35,9 @@ def meddled(action):
 
 def set_moving(program, robot):
     program.arm()
+    acknowledged = len(program.events("acknowledged"))
     program.desktop.press("3")
+    program.wait_for("acknowledged", acknowledged + 1)
     eventually(lambda: robot.speed == -100)
 
 

@@ -1,5 +1,9 @@
 """The screens in this process, where what they show can be read back."""
 
+import gc
+import threading
+import weakref
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
@@ -139,3 +143,19 @@ def test_the_window_remembers_its_size(qtbot):
     first.close()
     qtbot.addWidget(second := Window())
     assert second.height() == 700
+
+
+def test_garbage_is_collected_by_the_window_and_never_by_a_busy_thread(qtbot):
+    gc.enable()
+    qtbot.addWidget(window := Window())
+    window.show()
+    collected_in = []
+    cycle = threading.Event()
+    cycle.itself = cycle
+    weakref.finalize(cycle, lambda: collected_in.append(threading.current_thread()))
+    del cycle
+    kept = []
+    worker = threading.Thread(target=lambda: kept.extend([] for _ in range(200_000)))
+    worker.start()
+    worker.join()
+    qtbot.waitUntil(lambda: collected_in == [threading.main_thread()])
