@@ -1,5 +1,6 @@
 """The base of every widget that paints itself."""
 
+import sys
 from html import escape
 from typing import Generic, TypeVar
 
@@ -52,7 +53,10 @@ class Canvas(QWidget, Generic[T]):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with Ink(self) as ink:
-            self.paint(ink)
+            try:
+                self.paint(ink)
+            except Exception as error:  # left pending inside repaint(), it would break every other widget's drawing
+                sys.excepthook(type(error), error, error.__traceback__)
 
     def paint(self, ink: Ink) -> None:
         ink.fillRect(self.rect(), theme.colour(self.ground))
