@@ -23,7 +23,7 @@ from console.study import ledger
 from console.study.carry_over import carry_over
 from console.study.folder import Study, check_participant, unused_log
 from console.study.records import Records
-from console.study.visits import Visit, list_visits, owners, visits_of
+from console.study.visits import Visit, owners, visits_of
 from console.tasks import make_task
 from hardware.drivers import connector
 
@@ -61,7 +61,7 @@ def prepare(plan: Plan) -> Header:
     if records.example:
         raise InputError("The example study is kept in a cache, and takes no real session. Open a study of your own.")
     _check_consent(records, participant)
-    visits = list_visits(records, {path: owner for path, owner in logs.items() if owner == participant})
+    visits = visits_of(participant, records, logs)
     if isinstance(protocol, TeachingProtocol):
         header = _allocated(header, plan, records, visits)
     earlier, remarks = carry_over(visits, header.protocol, latest)
@@ -107,7 +107,7 @@ def launch(header: Header, folder: Path) -> Runner:
         if participant not in records.consent:
             entries.append(ledger.Enrolled(participant=participant, by=header.operator))
         if isinstance(header.protocol, TeachingProtocol) and not header.practice and records.seed is not None:
-            had = _arm_had(visits_of(study, records, participant))
+            had = _arm_had(visits_of(participant, records, owners(study, records)))
             if (had or records.arm_for(participant)) != header.protocol.arm:
                 raise InputError("Another console allocated an arm just now. Start the session again.")
             if not had and participant not in records.arms:

@@ -8,6 +8,7 @@ from console.folders import operators_file
 from console.intents import Intent
 from console.protocols.settings import FIXED_KEYS
 from console.tasks.task import AnyTask
+from console.whole_files import write_whole
 
 RESERVED = {"F1": "the key sheet", "Up": "selecting a code", "Down": "selecting a code"}
 _TITLES: dict[Intent, str] = {
@@ -46,9 +47,7 @@ def load_operator(name: str) -> Operator:
 
 
 def save_operator(name: str, operator: Operator) -> None:
-    draft = operators_file().with_suffix(".part")
-    draft.write_bytes(msgspec.json.encode(_everyone() | {name.strip().casefold(): operator}))
-    draft.replace(operators_file())
+    write_whole(operators_file(), msgspec.json.encode(_everyone() | {name.strip().casefold(): operator}))
 
 
 def handle(intent: Intent) -> str:

@@ -10,6 +10,7 @@ from console.errors import InputError, suggest
 from console.formats.coding import Coding, Mark, plain
 from console.study.folder import Study
 from console.tasks.task import AnyTask
+from console.whole_files import write_whole
 
 IGNORE = ""
 
@@ -32,8 +33,7 @@ class CodeMap:
     def remember(self) -> None:
         if self._chosen:
             everything = self._everything() | {self._protocol: self._chosen}
-            (draft := self._file.with_suffix(".part")).write_bytes(msgspec.json.format(msgspec.json.encode(everything)))
-            draft.replace(self._file)
+            write_whole(self._file, msgspec.json.format(msgspec.json.encode(everything)))
 
     def unknown(self, coding: Coding) -> list[str]:
         known = self._own | self._chosen

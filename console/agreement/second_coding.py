@@ -10,6 +10,7 @@ from console.errors import InputError
 from console.formats.coding import Coding
 from console.replay.video_link import load_link
 from console.text_files import read_bytes
+from console.whole_files import write_whole
 
 MAX_MB = 100
 CODED_HERE = "coded blind in hridesk"
@@ -64,9 +65,4 @@ def earlier(log: Path, coder: str, source: str) -> SecondCoding | None:
 
 def save(log: Path, second: SecondCoding) -> Path:
     earlier(log, second.coder, second.source)
-    file = coding_file(log, second.coder)
-    with (draft := file.with_suffix(".part")).open("wb") as out:
-        out.write(msgspec.json.encode(second))
-        out.flush()
-        os.fsync(out.fileno())
-    return draft.replace(file)
+    return write_whole(coding_file(log, second.coder), msgspec.json.encode(second))

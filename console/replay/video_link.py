@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from console.errors import InputError
+from console.whole_files import write_whole
 
 
 class VideoLink(msgspec.Struct, frozen=True):
@@ -33,9 +34,7 @@ def save_link(log: Path, video: Path, offset: float) -> None:
     file = f"../{video.relative_to(study).as_posix()}" if video.is_relative_to(study) else str(video)
     if video.parent == log.resolve().parent:
         file = video.name
-    draft = link_file(log).with_suffix(".part")
-    draft.write_bytes(msgspec.json.encode(VideoLink(file, round(offset, 4))))
-    draft.replace(link_file(log))
+    write_whole(link_file(log), msgspec.json.encode(VideoLink(file, round(offset, 4))))
 
 
 def frame_at(video_s: float, rate: float) -> int:

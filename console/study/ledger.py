@@ -1,6 +1,5 @@
 """`ledger.ndjson`: what a lab says about its participants and sessions, appended and never edited."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -14,6 +13,7 @@ from filelock import FileLock, Timeout
 
 from console.errors import InputError
 from console.log.lines import is_sealed, seal
+from console.whole_files import write_whole
 
 VERSION = 1
 MAX_MB = 100
@@ -113,14 +113,8 @@ class Ledger:
         self.rewrite(lambda earlier: [*earlier, *entries])
 
     def rewrite(self, change: Callable[[list[Entry]], list[Entry]]) -> None:
-        """The file is replaced whole, so that no crash or full disk can leave half an entry."""
-        draft = self.path.with_name(".ledger.part")
         with self._locked():
-            with draft.open("wb") as file:
-                file.writelines(map(seal, change(self.read())))
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self.path)
+            write_whole(self.path, b"".join(map(seal, change(self.read()))))
 
     @contextmanager
     def _locked(self) -> Iterator[None]:

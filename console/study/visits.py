@@ -82,8 +82,8 @@ def all_visits(study: Study, records: Records) -> list[Visit]:
     return list_visits(records, owners(study, records))
 
 
-def visits_of(study: Study, records: Records, participant: str) -> list[Visit]:
-    return list_visits(records, {path: owner for path, owner in owners(study, records).items() if owner == participant})
+def visits_of(participant: str, records: Records, logs: dict[Path, str]) -> list[Visit]:
+    return list_visits(records, {path: owner for path, owner in logs.items() if owner == participant})
 
 
 def opened(visits: list[Visit]) -> Iterator[tuple[Visit, Log | None]]:

@@ -1,7 +1,7 @@
 """Teaching as a Task: its fold, rules and learner joined up."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial, reduce
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -71,7 +71,7 @@ class TeachingTask(Task[TeachingProtocol, Teaching, Outcomes, TeachingBelief]):
 
     def gather(self, lessons: Iterable[Lesson]) -> Outcomes:
         numbers = (2 * self.folding.numbers[lesson.action] + (lesson.response == CORRECT) for lesson in lessons)
-        return Outcomes(reduce(Series.add, numbers, Series[int]()))
+        return Outcomes(Series.of(numbers))
 
     def learn(self, evidence: Outcomes) -> TeachingBelief:
         return self._learner.learn(evidence)
