@@ -12,10 +12,13 @@ from console.session import Session
 from console.tasks.task import AnyTask
 from hardware import reports
 from hardware.commands import Command
+from hardware.meter import Reading
 
 
 class Robot(Protocol):
-    def send(self, ticket: int, commands: Iterable[Command]) -> None: ...
+    def send(self, ticket: int, commands: Iterable[Command], since: float) -> None: ...
+
+    def read_meter(self) -> Reading | None: ...
 
     def disarm(self) -> None: ...
 
@@ -28,6 +31,8 @@ class Conductor:
     def handle(self, intent: intents.Intent, t: float, origin: ev.Origin = "operator") -> None:
         """`t` is when the key was pressed. Whatever the clock had made due by then comes first."""
         self.advance(t, None)
+        if not isinstance(intent, intents.Code):  # by far the commonest key, and nothing about it turns on the place
+            self._read_meter()
         events = rules.respond(self.task, self.session, intent, t)
         if origin != "operator":
             events = [replace(e, origin=origin) if e.origin == "operator" else e for e in events]
@@ -35,6 +40,8 @@ class Conductor:
 
     def advance(self, now: float, belief: object | None) -> None:
         """Let time pass. `belief` must rest on the present evidence, and is set aside once that changes."""
+        if not self.task.in_mid_step(self.session, now):
+            self._read_meter()
         evidence = self.task.evidence(self.session)
         while events := self.task.advance(
             self.session, now, belief if self.task.evidence(self.session) is evidence else None
@@ -45,8 +52,8 @@ class Conductor:
         if self.session.ended:
             return
         match report:
-            case reports.Linked(name, verbs):
-                self.emit([ev.Linked(t=t, name=name, verbs=tuple(sorted(verbs)))], t)
+            case reports.Linked(name, verbs, overrun_s):
+                self.emit([ev.Linked(t=t, name=name, verbs=tuple(sorted(verbs)), overrun_s=overrun_s)], t)
             case reports.Unlinked(reason):
                 self.emit([ev.Unlinked(t=t, reason=reason)], t)
                 self.handle(intents.Fault(reason, only_if_armed=True), t)
@@ -68,10 +75,14 @@ class Conductor:
             if isinstance(event, ev.Held | ev.Ended):
                 self._robot.disarm()
             elif isinstance(event, ev.Performance):
-                self._robot.send(event.seq, Expression(say=event.say, do=event.do).commands())
+                self._robot.send(event.seq, Expression(say=event.say, do=event.do).commands(), now)
             elif commands := self.task.commands(self.session, event, now):
                 # A bare order to stand is no step, so nobody awaits the answer to it.
-                self._robot.send(event.seq if isinstance(event, ev.StepStarted) else 0, commands)
+                self._robot.send(event.seq if isinstance(event, ev.StepStarted) else 0, commands, now)
         for event in numbered:
             self.session = self.task.fold(self.session, event)
             self._record(event)
+
+    def _read_meter(self) -> None:
+        if not self.session.ended and (reading := self._robot.read_meter()):
+            self.emit([ev.Moved(t=reading.t, driven=reading.driven, to_come=reading.to_come)], reading.t)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from console.intents import Mode, Purpose
+from hardware.meter import Leg
 
 Seconds = Annotated[float, Meta(ge=-60, le=1e10)]
 Origin = Literal["operator", "learner", "robot", "clock", "console", "simulation"]
@@ -36,6 +37,12 @@ class Held(Event, frozen=True, kw_only=True, tag="held"):
 
 class Ended(Event, frozen=True, kw_only=True, tag="end"):
     reason: str
+
+
+class EndAsked(Event, frozen=True, kw_only=True, tag="end_asked"):
+    """The question stands until the robot is armed, or until this comes again with `stands` false."""
+
+    stands: bool = True
 
 
 class ModeSet(Event, frozen=True, kw_only=True, tag="mode"):
@@ -90,6 +97,7 @@ class Proposed(Event, frozen=True, kw_only=True, tag="proposal"):
     state: str = ""
     epsilon: float = 0.0
     values: tuple[float, ...]
+    unavailable: tuple[str, ...] | UnsetType = UNSET  # the actions that limits barred, in a task that has limits
 
 
 class Waiting(Event, frozen=True, kw_only=True, tag="waiting"):
@@ -101,10 +109,25 @@ class Linked(Event, frozen=True, kw_only=True, tag="linked"):
     origin: Origin = "robot"
     name: str
     verbs: tuple[str, ...]
+    overrun_s: Seconds | None = None  # how long a motion can outlast its command. None in a version 1 log
 
 
 class Unlinked(Event, frozen=True, kw_only=True, tag="unlinked"):
     origin: Origin = "robot"
+    reason: str
+
+
+class Moved(Event, frozen=True, kw_only=True, tag="moved"):
+    """A reading of the link's meter."""
+
+    origin: Origin = "console"
+    driven: tuple[Leg, ...]
+    to_come: tuple[Leg, ...] = ()
+
+
+class SubscriberFailed(Event, frozen=True, kw_only=True, tag="subscriber_failed"):
+    origin: Origin = "console"
+    name: str
     reason: str
 
 
@@ -177,12 +200,17 @@ class MarkedTooClose(Event, frozen=True, kw_only=True, tag="too_close"):
     pass
 
 
+class Repositioning(Event, frozen=True, kw_only=True, tag="repositioning"):
+    """The operator is putting the pair back at the start, whatever doubt there was about the robot's place."""
+
+
 class StepStarted(Event, frozen=True, kw_only=True, tag="step_started"):
     step: int
     action: str
     proposed: str
     chosen_by: Chooser
     until: Seconds  # when its motion ends
+    toward: bool | UnsetType = UNSET  # whether that can bring the robot nearer the child
 
 
 class StepEnded(Event, frozen=True, kw_only=True, tag="step_ended"):

@@ -25,7 +25,7 @@ def sound_folder() -> Path:
 
 
 def rescue_folder() -> Path:
-    return _made(platformdirs.user_data_path(_APP, appauthor=False) / "rescued")
+    return platformdirs.user_data_path(_APP, appauthor=False) / "rescued"
 
 
 def preferences_file() -> Path:

@@ -10,7 +10,7 @@ from console.intents import Mode
 from console.protocols import AnyProtocol
 
 FORMAT = "hridesk-log"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_SEED = 2**53 - 1  # the largest that every JSON reader keeps whole
 
 

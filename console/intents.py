@@ -1,6 +1,6 @@
 """What an operator can ask for. The rules turn an intent into events, or say why not."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from msgspec import Struct
 
@@ -9,18 +9,20 @@ Purpose = Literal["note", "speech"]
 
 
 class Intent(Struct, frozen=True):
-    pass
+    # What the key's own handler ends, without waiting for the rules.
+    halts: ClassVar[Literal["everything", "an approach", "nothing"]] = "nothing"
 
 
 class Stop(Intent, frozen=True):
-    pass
+    halts = "everything"
 
 
 class Pause(Intent, frozen=True):
-    pass
+    halts = "everything"
 
 
 class Fault(Intent, frozen=True):
+    halts = "everything"
     reason: str
     only_if_armed: bool = False
 
@@ -29,7 +31,14 @@ class Arm(Intent, frozen=True):
     """Start, carry on after a stop, or begin the next trial."""
 
 
+class AskToEnd(Intent, frozen=True):
+    """Stop and ask. A second one, while the question stands, ends the session."""
+
+    halts = "everything"
+
+
 class End(Intent, frozen=True):
+    halts = "everything"
     reason: str
 
 
@@ -98,4 +107,8 @@ class ReachGoal(Intent, frozen=True):
 
 
 class TooClose(Intent, frozen=True):
-    pass
+    halts = "an approach"
+
+
+class Reposition(Intent, frozen=True):
+    """End the trial with no goal, to put the pair back at the start."""

@@ -14,6 +14,7 @@ from console.folders import demo_folder
 from console.header import MAX_SEED, Header, new_header
 from console.intents import Mode
 from console.log.reader import Log
+from console.log.rescue import restore_rescued
 from console.log.writer import create_log, reopen_log
 from console.preflight import check_robot
 from console.protocols.loading import adjust, load_protocol
@@ -127,6 +128,7 @@ def launch_demo(protocol: str, seed: int | None = None) -> Runner:
 
 def resume(path: Path, robot: str | None = None) -> Runner:
     """Go on with a crashed session in its own log, with the robot stopped until it is armed."""
+    restore_rescued()
     with ExitStack() as using:
         if study := Study.around(path):
             using.enter_context(study.in_use())

@@ -17,6 +17,8 @@ _TITLES: dict[Intent, str] = {
     intents.Approve(): "Approve the proposal",
     intents.Correct(None): "Retract the last code",
     intents.Pause(): "Pause",
+    intents.AskToEnd(): "Stop and ask whether to end; again, end the session",
+    intents.Reposition(): "End the trial with no goal, to reposition the pair",
     intents.Sync(): "Sync mark",
     intents.OpenNote(): "Note",
     intents.OpenNote("speech"): "Type words to say",
@@ -69,8 +71,6 @@ def title(task: AnyTask, intent: Intent) -> str:
             return f"Control: {mode}"
         case intents.Answer():
             return "Answer the questionnaire"
-        case intents.End():
-            return "End the session"
     return _TITLES[intent]
 
 

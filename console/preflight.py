@@ -8,6 +8,7 @@ from pathlib import Path
 from console.errors import InputError
 from console.protocols import AnyProtocol
 from console.protocols.chase import ChaseProtocol
+from console.tasks.chase.reckoning import SURE_DEG_S, SURE_MM_S
 from hardware.commands import Command, Do
 from hardware.drivers import connector
 from hardware.drivers.driver import Connect
@@ -31,6 +32,20 @@ def check_folder(study: Path) -> str:
     if free_mb < LEAST_FREE_MB:
         raise InputError(f"Only {free_mb:.0f} MB is free for {study}. Free at least {LEAST_FREE_MB} MB.")
     return f"{free_mb / 1000:.1f} GB free for the log."
+
+
+def motions(protocol: AnyProtocol) -> list[str]:
+    """A line on each action's speed and direction, so that a slip in a number is seen before the robot shows it."""
+    if not isinstance(protocol, ChaseProtocol):
+        return []
+    lines = []
+    for action in protocol.actions:
+        a_step = {"cm": abs(action.mm_s) * protocol.step_s / 10, "degrees": abs(action.deg_s) * protocol.step_s}
+        amounts = " and ".join(f"{amount:.0f} {unit}" for unit, amount in a_step.items() if amount)
+        lines.append(f"{action.name} {action.motion_words}" + (f": {amounts} a step." if amounts else "."))
+    if protocol.fastest_mm_s > SURE_MM_S or any(abs(action.deg_s) > SURE_DEG_S for action in protocol.actions):
+        lines.append(f"A robot may not reach over {SURE_MM_S} mm/s or {SURE_DEG_S}°/s, so the limits will close in.")
+    return lines
 
 
 def repertoire(protocol: AnyProtocol) -> dict[str, tuple[Command, ...]]:

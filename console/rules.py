@@ -19,7 +19,12 @@ def respond(task: AnyTask, session: Session[Any], intent: intents.Intent, t: flo
         return []
     match intent:
         case intents.Stop():
-            return _hold(task, session, ev.Held(t=t, cause="stop"))
+            declined = [ev.EndAsked(t=t, stands=False)] if session.asked_to_end else []
+            return [*_hold(task, session, ev.Held(t=t, cause="stop")), *declined]
+        case intents.AskToEnd() if session.asked_to_end:
+            return respond(task, session, intents.End("ended by the operator"), t)
+        case intents.AskToEnd():
+            return [*(_hold(task, session, ev.Held(t=t, cause="pause")) if session.armed else []), ev.EndAsked(t=t)]
         case intents.Pause():
             return _hold(task, session, ev.Held(t=t, cause="pause"))
         case intents.Fault(reason, only_if_armed):
@@ -55,7 +60,7 @@ def respond(task: AnyTask, session: Session[Any], intent: intents.Intent, t: flo
         case intents.Code(code) if code in task.observations:
             return [ev.Observed(t=t, code=code)]
         case intents.Correct():
-            return task.respond(session, intent, t) or [_correct(task, session, intent, t)]
+            return task.respond(session, intent, t) or _correct(task, session, intent, t)
     return task.respond(session, intent, t)
 
 
@@ -80,18 +85,22 @@ def _hold(task: AnyTask, session: Session[Any], hold: ev.Held) -> list[ev.Event]
     return [*task.interrupt(session, hold.t, hold.cause), hold]
 
 
-def _correct(task: AnyTask, session: Session[Any], intent: intents.Correct, t: float) -> ev.Event:
+def _correct(task: AnyTask, session: Session[Any], intent: intents.Correct, t: float) -> list[ev.Event]:
     target = _last_code(task, session, intent.code) if intent.target is None else session.code(intent.target)
     if target is None:
-        return ev.Ignored(t=t, request="Correction", reason="there is no code to correct")
-    if intent.code is not None and target.live == GOAL:
-        return ev.Ignored(t=t, request="Correction", reason="a goal can only be retracted")
-    if intent.code is not None and (intent.code in task.observations) != (target.live in task.observations):
-        return ev.Ignored(t=t, request="Correction", reason="responses and observations cannot replace each other")
-    if intent.code == target.value:
-        return ev.Ignored(t=t, request="Correction", reason="the code already reads so")
-    by = intent.by or session.header.operator
-    return ev.Corrected(t=t, target=target.seq, code=intent.code, by=by, why=intent.why)
+        reason = "there is no code to correct"
+    elif intent.code is not None and target.live == GOAL:
+        reason = "a goal can only be retracted"
+    elif intent.code is not None and (intent.code in task.observations) != (target.live in task.observations):
+        reason = "responses and observations cannot replace each other"
+    elif intent.code == target.value:
+        reason = "the code already reads so"
+    else:
+        # A retracted goal puts the robot's place in doubt, and the running step was planned without that.
+        cut = task.interrupt(session, t, "limit") if target.live == GOAL and session.armed else []
+        by = intent.by or session.header.operator
+        return [*cut, ev.Corrected(t=t, target=target.seq, code=intent.code, by=by, why=intent.why)]
+    return [ev.Ignored(t=t, request="Correction", reason=reason)]
 
 
 def _last_code(task: AnyTask, session: Session[Any], replacement: str | None) -> Code | None:

@@ -28,7 +28,8 @@ class Series(Struct, Generic[T], frozen=True):
         return chain(chain.from_iterable(self._chunks or ()), self._tail)
 
     def __getitem__(self, index: int) -> T:
-        """`index` counts from the start; `last` is the other end."""
+        if index < 0:
+            index = range(len(self))[index]
         if self._chunks is None or index >= self._before:
             return self._tail[index - self._before]
         return self._chunks[index // _CHUNK][index % _CHUNK]
@@ -43,6 +44,7 @@ class Series(Struct, Generic[T], frozen=True):
         return Series((item,), (self._chunks or Series()).add(self._tail), self._before + _CHUNK)
 
     def put(self, index: int, item: T) -> "Series[T]":
+        index = range(len(self))[index]
         if self._chunks is None or index >= self._before:
             return Series(_with(self._tail, index - self._before, item), self._chunks, self._before)
         chunk, place = divmod(index, _CHUNK)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from operator import attrgetter
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
@@ -37,12 +38,14 @@ class Session(Struct, Generic[S], frozen=True):
     armed: bool = False
     hold: ev.Held | None = None
     note_opened: float | None = None
+    asked_to_end: bool = False
     ended: ev.Ended | None = None
     uttering: ev.Uttered | None = None
     link: ev.Linked | ev.Unlinked | None = None
-    setback: ev.Ignored | ev.Refused | ev.TimedOut | None = None
+    setback: ev.Ignored | ev.Refused | ev.TimedOut | ev.SubscriberFailed | None = None
     reminder: ev.Reminded | None = None
     resumed: ev.Resumed | None = None
+    failed_subscribers: tuple[str, ...] = ()
     syncs: int = 0
     codes: Series[Code] = Series()
     observations: Series[Code] = Series()
@@ -77,7 +80,7 @@ def index_of(codes: Series[Code], seq: int) -> int | None:
     return rank - 1 if rank and codes[rank - 1].seq == seq else None
 
 
-_QUIET = frozenset({ev.Proposed, ev.Acknowledged, ev.Finished, ev.NoteOpened})
+_QUIET = frozenset({ev.Proposed, ev.Acknowledged, ev.Finished, ev.NoteOpened, ev.Moved})
 _MARKED = frozenset({ev.Held, ev.Noted, ev.Synced, ev.Observed, ev.Uttered, ev.Damaged, ev.Resumed})
 
 
@@ -118,13 +121,22 @@ def _uttered(session: Session[S], event: ev.Finished | ev.Refused) -> Session[S]
     return replace(session, uttering=None) if session.uttering and session.uttering.seq == event.target else session
 
 
+def _armed(session: Session[S], event: ev.Armed) -> Session[S]:
+    started = event.t if session.started is None else session.started
+    return replace(session, armed=True, hold=None, started=started, asked_to_end=False)
+
+
 def _resumed(session: Session[S], event: ev.Resumed) -> Session[S]:
     started = None if session.started is None else session.started + event.gap  # the gap brings no reminder nearer
-    return replace(session, resumed=event, started=started, note_opened=None, link=None)
+    return replace(
+        session, resumed=event, started=started, note_opened=None, link=None, asked_to_end=False, failed_subscribers=()
+    )
 
 
 _CHANGES: dict[type[ev.Event], Callable[[Session[Any], Any], Session[Any]]] = {
-    ev.Armed: lambda s, e: replace(s, armed=True, hold=None, started=e.t if s.started is None else s.started),
+    ev.Armed: _armed,
+    ev.EndAsked: lambda s, e: replace(s, asked_to_end=e.stands),
+    ev.SubscriberFailed: lambda s, e: replace(s, setback=e, failed_subscribers=(*s.failed_subscribers, e.name)),
     ev.Held: lambda s, e: replace(s, armed=False, hold=e, uttering=None),
     ev.Ended: lambda s, e: replace(s, armed=False, ended=e, note_opened=None),
     ev.ModeSet: lambda s, e: replace(s, mode=e.mode),
@@ -154,3 +166,5 @@ class Snapshot(Struct, frozen=True, eq=False):
     session: Session[Any]
     belief: Any
     unsaved: str = ""
+    rescued: Path | None = None  # while they are unsaved, a copy that has them all
+    closed: bool = False  # the session is over, and all of it is on the disk

@@ -14,12 +14,13 @@ class RobotError(Exception):
 
 
 class Drive(Struct, frozen=True):
-    """Move, positive toward the participant. The link renews the robot's lease for `seconds` at most."""
+    """Move for `seconds`, positive ahead and to the left. The link renews it, each time with the seconds left."""
 
     verb: ClassVar[str] = "DRIVE"
     mm_s: int
     deg_s: int
     seconds: float
+    toward: bool = False  # whether it can bring the robot nearer the participant, whichever way the robot faces
 
 
 class Stand(Struct, frozen=True):

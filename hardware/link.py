@@ -4,12 +4,16 @@ Commands are written by the thread that asks, without blocking, so nothing queue
 The link's own thread connects, listens and renews.
 """
 
+import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from threading import Event, RLock, Thread
 
+from msgspec.structs import replace
+
 from hardware.commands import Command, Drive, Halt, Ping, RobotError, Stand, Wake
-from hardware.drivers.driver import Connect, Driver, Reply, check_fit
+from hardware.drivers.driver import LEASE_S, Connect, Driver, Reply, check_fit
+from hardware.meter import Meter, Reading
 from hardware.reports import Alarm, Linked, Report, Sensed, Unlinked
 from hardware.tickets import Tickets
 
@@ -17,6 +21,8 @@ HEARTBEAT_S = 0.06  # with one poll on top, still under the 100 ms that the robo
 SILENCE_S = 0.5
 FROZEN_S = 0.35
 RETRY_S = 0.5
+HANDOVER_S = 0.05  # the STOP after a motion waits this long, in case the next motion takes over
+EXPIRY_S = 0.02  # a lease sent this near its end may have run out on the way
 ALARMS = {
     "bump": "The robot bumped into something.",
     "cliff": "The robot sensed an edge.",
@@ -51,6 +57,10 @@ class Link:
         self._armed = False
         self._drive: Drive | None = None
         self._drive_ends = 0.0
+        self._leased_to_end = False
+        self._bars = 0
+        self._meter = Meter()
+        self._worked_at = math.inf
         self._unanswered: dict[int, tuple[float, Command]] = {}
         self._tickets = Tickets()
         self._sent_at = self._answered_at = self._pulsed_at = clock()
@@ -77,15 +87,26 @@ class Link:
                 self._answered_at = now  # the robot was asked nothing meanwhile, so its silence means nothing
             self._pulsed_at = now
 
+    def work(self) -> None:
+        """The thread that runs the session says that it is alive. Once it has, it must keep saying so."""
+        with self._lock:
+            self.frozen()
+            self._worked_at = self._clock()
+
+    @property
+    def stalled(self) -> bool:
+        return self._clock() > self._worked_at + FROZEN_S
+
     def frozen(self) -> bool:
-        """Whether the window has gone quiet. If it has, the robot is stopped before this returns."""
+        """Whether the window has gone quiet. If it or the session has, the robot is stopped before this returns."""
         with self._lock:
             since = self._pulsed_at + FROZEN_S
-            if self._clock() <= since:
-                return False
-            if self._armed:
+            frozen = self._clock() > since
+            if self._armed and frozen:
                 self._alarm("The window froze or the computer slept, so the stop key could not be heard.", since)
-            return True
+            elif self._armed and self.stalled:
+                self._alarm("The console stalled, so it could not follow the robot.", self._worked_at + FROZEN_S)
+            return frozen
 
     def stop(self) -> None:
         """Stop and latch, from any thread. Voids every request to arm that was made before it."""
@@ -93,6 +114,21 @@ class Link:
             self.stops += 1
             self._armed = False
             self._write(Halt())
+
+    def bar_approach(self) -> None:
+        """End any motion toward the participant, from any thread, and send no more until `lift_bar`."""
+        with self._lock:
+            self._bars += 1
+            if self._drive and self._drive.toward:
+                self._write(Stand())
+
+    def lift_bar(self) -> None:
+        with self._lock:
+            self._bars -= 1
+
+    def read_meter(self) -> Reading | None:
+        with self._lock:
+            return self._meter.read(self._clock())
 
     def arm(self, stops: int) -> bool:
         """Lift the latch, unless the link is down or a stop has come since `self.stops` read `stops`."""
@@ -109,10 +145,10 @@ class Link:
                 self._armed = False
                 self._write(Halt())
 
-    def send(self, ticket: int, commands: Iterable[Command]) -> None:
+    def send(self, ticket: int, commands: Iterable[Command], since: float | None = None) -> None:
         """Send now or never: while the latch is down, commands are dropped and so go unacknowledged.
 
-        Ticket 0 asks for no reports.
+        Ticket 0 asks for no reports. A Drive's seconds count from `since`, or else from now.
         """
         with self._lock:
             for command in commands:
@@ -122,24 +158,42 @@ class Link:
                     if self._driver.failsafe.by is None:
                         self._alarm(self.failsafe, self._clock())
                         return
-                    self._drive, self._drive_ends = command, self._clock() + command.seconds
+                    ends = (self._clock() if since is None else since) + command.seconds
+                    if (command.toward and self._bars) or ends <= self._clock():
+                        self._write(Stand())
+                        return
+                    self._drive, self._drive_ends = command, ends
                 if (number := self._write(command)) and ticket:
                     self._tickets.add(ticket, number, command)
 
     def _write(self, command: Command) -> int | None:
         if self._driver is None:
             return None
+        now = self._clock()
+        if isinstance(command, Drive):
+            command = replace(command, seconds=self._drive_ends - now)
         try:
             number = self._driver.send(command)
         except Exception as error:  # this may be the stop key's own thread
             self._lose(_why(error))
             return None
-        self._sent_at = self._clock()
-        self._unanswered[number] = (self._sent_at, command)
-        if isinstance(command, Stand):
+        self._sent_at, self._unanswered[number] = now, (now, command)
+        if isinstance(command, Drive):
+            self._meter.sent(number, command, now, *self._lease(now))
+        elif isinstance(command, Stand):
+            self._meter.sent(number, command, now, now, now)
             self._drive = None
             self._tickets.cut_short()
         return number
+
+    def _lease(self, now: float) -> tuple[float, float]:
+        """The earliest and the latest at which the Drive just sent would end by itself."""
+        if overrun_s := self._meter.overrun_s:  # it carries no date, so only a later command's answer shows it ended
+            self._leased_to_end = False
+            return now + min(overrun_s, LEASE_S), math.inf
+        ends = min(self._answered_at + LEASE_S, self._drive_ends)
+        self._leased_to_end = ends == self._drive_ends
+        return ends - self.round_trip_s, min(now + LEASE_S, self._drive_ends)
 
     def _alarm(self, reason: str, when: float) -> None:
         self.stop()
@@ -150,6 +204,7 @@ class Link:
             driver, self._driver = self._driver, None
             self.stops += 1
             self._armed, self._drive = False, None
+            self._meter.lose(self._clock())
             if driver is not None:
                 with suppress(Exception):  # a last try on a link known to be bad; the lease is the guarantee
                     driver.send(Halt())
@@ -169,11 +224,7 @@ class Link:
         try:
             self._adopt(driver)
             while self._driver is driver and not self._closing.is_set():
-                replies = driver.receive()
-                with self._lock:
-                    for reply in replies:
-                        self._hear(reply)
-                    self._keep_alive()
+                self._attend(driver.receive())
         except Exception as error:
             self._lose(_why(error))  # while the connection is still open for a last STOP
         finally:
@@ -181,19 +232,29 @@ class Link:
                 self._driver, self._armed = None, False
             driver.close()
 
+    def _attend(self, replies: list[Reply]) -> None:
+        with self._lock:
+            for reply in replies:
+                self._hear(reply)
+            self._keep_alive()
+
     def _adopt(self, driver: Driver) -> None:
         check_fit(driver, self._needs)
         with self._lock:
             self._driver, self._down_because = driver, ""
             self._unanswered, self._tickets, self._answered_at = {}, Tickets(), self._clock()
-            self._report(Linked(driver.name, driver.verbs), self._answered_at)
+            self._meter.overrun_s = overrun_s = driver.failsafe.overrun_s
+            self._report(Linked(driver.name, driver.verbs, overrun_s), self._answered_at)
             self.stop()
 
     def _hear(self, reply: Reply) -> None:
         now = self._clock()
         if reply.kind == "event":
-            if reason := ALARMS.get(reply.text.partition(" ")[0].lower()):
-                self._alarm(reason, now)
+            name = reply.text.partition(" ")[0].lower()
+            if name in ALARMS or name == "garbled":
+                self._meter.doubt(now)
+            if name in ALARMS:
+                self._alarm(ALARMS[name], now)
             self._report(Sensed(reply.text), now)
             return
         if report := self._tickets.settle(reply):
@@ -201,8 +262,13 @@ class Link:
         if reply.kind != "done" and (asked := self._unanswered.pop(reply.number, None)):
             sent_at, command = asked
             self._answered_at, self.round_trip_s = now, now - sent_at
-            if reply.kind == "refused" and isinstance(command, Drive | Stand) and self._armed:
-                self._alarm(f"The robot refused {command.verb}: {reply.text}.", now)
+            if reply.kind == "ok":
+                self._meter.accepted(reply.number, sent_at, now)
+            elif isinstance(command, Drive | Stand):
+                self._meter.doubt(now)
+                expired = isinstance(command, Drive) and now > sent_at + command.seconds - EXPIRY_S
+                if self._armed and not expired:
+                    self._alarm(f"The robot refused {command.verb}: {reply.text}.", now)
 
     def _keep_alive(self) -> None:
         now = self._clock()
@@ -210,7 +276,8 @@ class Link:
             return
         if now - self._answered_at > SILENCE_S:
             raise RobotError("The robot stopped answering. Check its cable and power.")
-        if self._drive and now >= self._drive_ends:
+        if self._drive and now >= self._drive_ends + HANDOVER_S:
             self._write(Stand())
         elif now - self._sent_at >= HEARTBEAT_S:
-            self._write(self._drive or Ping())
+            renews = now < self._drive_ends and not self._leased_to_end
+            self._write(self._drive if self._drive and renews else Ping())

@@ -6,6 +6,7 @@ from msgspec import Struct
 class Linked(Struct, frozen=True):
     name: str
     verbs: frozenset[str]
+    overrun_s: float = 0.0  # as in Failsafe
 
 
 class Unlinked(Struct, frozen=True):

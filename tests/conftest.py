@@ -35,8 +35,9 @@ def _garbage_is_collected_on_this_thread():
 
 @pytest.fixture(autouse=True)
 def _no_thread_is_left_behind():
+    ours, before = {"runner", "link", "learner", "log", "subscriber"}, set(threading.enumerate())
     yield
-    eventually(lambda: not {thread.name for thread in threading.enumerate()} & {"runner", "link", "learner", "log"})
+    eventually(lambda: not ours & {thread.name for thread in set(threading.enumerate()) - before})
 
 
 @pytest.fixture

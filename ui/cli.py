@@ -10,8 +10,9 @@ from typer import Option
 
 from console import __version__
 from console.errors import USER_ERRORS, explain
+from console.log.rescue import restore_rescued
 from ui.commands import data, robots, sessions, simulation, studies
-from ui.commands.shared import need_display
+from ui.commands.shared import finish, need_display
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for group in (sessions, data, studies, simulation, robots):
@@ -31,6 +32,8 @@ def home(
         from ui.app import open_window
 
         open_window(lambda window: window.show_home())
+    else:
+        finish(restore_rescued(), whole=True)
 
 
 def main() -> None:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from console.protocols import AnyProtocol
 from console.runner import Runner
+from console.subscriber import Subscriber
 from hardware.drivers.cue import CueBoard
 from hardware.drivers.driver import Connect
 
@@ -19,8 +20,8 @@ def attach(runner: Runner, window: QWidget, lsl: bool = False) -> Callable[[], N
             from console.markers import Markers
 
             markers = Markers(header, runner.zero)
-            runner.listeners.append(markers.push)
-            opened.callback(markers.close)
+            runner.subscribe(subscriber := Subscriber("LSL markers", markers.push, markers.close))
+            opened.callback(subscriber.close)
         opened.callback(open_cues(runner.link.connect, header.protocol, window))
         return opened.pop_all().close
 

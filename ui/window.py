@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QApplication, QLayout, QMainWindow, QWidget
 from console.folders import default_study
 from console.header import Header
 from console.launch import launch, launch_demo, resume
+from console.log.rescue import restore_rescued
 from console.runner import Runner
 from console.study.folder import Study
 from ui import companions, preferences, theme
@@ -46,6 +47,8 @@ class Window(QMainWindow):
         super().__init__()
         self.study = Study(Path(preferences.recall("study") or default_study()))
         self.live: LiveScreen | None = None
+        self.left_unsaved = ""  # what the operator chose to quit without
+        self._quitting = False
         self._close_companions: Callable[[], None] = lambda: None
         Collector(self, lambda: self.live is None)
         QApplication.setStyle("Fusion")
@@ -84,7 +87,10 @@ class Window(QMainWindow):
     def show_home(self) -> None:
         from ui.screens.home import HomeScreen
 
-        self._show(HomeScreen(self), self.study.folder.name)
+        notices = restore_rescued()
+        self._show(home := HomeScreen(self), self.study.folder.name)
+        if notices:
+            home.news.say(" ".join(notices), "warn")
 
     def show_study(self, study: Study, remember: bool = True) -> None:
         self.study = study
@@ -167,18 +173,26 @@ class Window(QMainWindow):
             live.fault(reason)
 
     def quit(self, reason: str) -> None:
-        self._finish(reason)
+        """With a session that is not saved, the window stays until it is or the operator gives up."""
+        if self._may_quit(reason):
+            self.quit_now()
+
+    def quit_now(self) -> None:
+        self._leave_session()
         self.close()
         QApplication.exit()  # also ends the loop of any dialog
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._finish("ended by closing the window")
+        if not self._may_quit("ended by closing the window"):
+            event.ignore()
+            return
+        self._leave_session()
         size = self.normalGeometry().size() if self.isMaximized() else self.size()
         preferences.remember("window", f"{size.width()} {size.height()} {self.isMaximized():d}")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         """Never during a session, which a stray drop would end."""
-        running = self.live is not None and not self.live.session.ended
+        running = self.live is not None and not self.live.runner.snapshot.closed
         event.setAccepted(not running and any(url.isLocalFile() for url in event.mimeData().urls()))
 
     def dropEvent(self, event: QDropEvent) -> None:
@@ -200,6 +214,8 @@ class Window(QMainWindow):
         close_companions = companions.attach(runner, self, lsl)
         live = LiveScreen(runner, demo, "" if demo else self.study.folder.name)
         live.left_session.connect(self.show_home)
+        live.given_up.connect(self.quit_now)
+        live.saved.connect(self._quit_if_asked, Qt.ConnectionType.QueuedConnection)
         live.replay_wanted.connect(self.show_replay)
         self._show(live, runner.snapshot.session.header.participant)
         self.live, self._close_companions = live, close_companions
@@ -210,16 +226,26 @@ class Window(QMainWindow):
         self._show(page, title)
 
     def _show(self, screen: QWidget, title: str) -> None:
-        self._finish("ended by the operator")
+        if self.live and not self.live.finish("ended by the operator"):
+            return
+        self._leave_session()
         self.sheet.hide()
         self.setWindowTitle(f"{title} · hridesk")
         self.setCentralWidget(screen)
         screen.setFocus()
 
-    def _finish(self, reason: str) -> None:
+    def _may_quit(self, reason: str) -> bool:
+        self._quitting = self.live is not None and not self.live.finish(reason)
+        return not self._quitting
+
+    def _quit_if_asked(self) -> None:
+        if self._quitting:
+            self.quit_now()
+
+    def _leave_session(self) -> None:
         live, self.live = self.live, None
         if live:
-            live.finish(reason)
+            self.left_unsaved = live.let_go()
             self._close_companions()
 
     def switch_theme(self) -> None:

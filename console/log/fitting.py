@@ -10,7 +10,7 @@ from console.protocols.teaching import CORRECT, MISTAKE
 
 Checks = dict[type[ev.Event], Callable[[Any], bool]]
 Kinds = tuple[type[ev.Event], ...]
-_OF_A_CHASE: Kinds = (ev.StepStarted, ev.StepEnded, ev.TrialStarted, ev.TrialEnded, ev.MarkedTooClose)
+_OF_A_CHASE: Kinds = (ev.StepStarted, ev.StepEnded, ev.TrialStarted, ev.TrialEnded, ev.MarkedTooClose, ev.Repositioning)
 _OF_TEACHING: Kinds = (ev.PhaseEntered, ev.Demonstrated, ev.Picked, ev.Reinforced, ev.Answered)
 
 
@@ -37,7 +37,10 @@ def fitting(header: Header) -> Checks:
         ev.Observed: lambda e: e.code in observations,
         ev.Corrected: lambda e: e.code is None or e.code in codes or e.code in observations,
         ev.Proposed: lambda e: (
-            e.action in actions and e.state in states and len(e.values) == len(states) * len(actions)
+            e.action in actions
+            and e.state in states
+            and len(e.values) == len(states) * len(actions)
+            and set(e.unavailable or ()) < actions
         ),
     }
 

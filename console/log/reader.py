@@ -7,14 +7,17 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import msgspec
+from msgspec.structs import replace
 
 from console import events as ev
 from console.errors import InputError
 from console.header import FORMAT, FORMAT_VERSION, Header
 from console.log.fitting import check_earlier, fitting
 from console.log.lines import is_sealed
+from console.protocols.chase import ChaseProtocol
 from console.session import Session
 from console.tasks import make_task
+from console.tasks.chase.version_1 import with_limits
 from console.tasks.task import AnyTask
 
 MAX_LOG_MB = 1000
@@ -87,6 +90,8 @@ def read_log(path: Path) -> Log:
                     events.append(ev.Damaged(seq=seq, t=t))
                 events.append(event)
                 seq, t, skipped = event.seq, event.t, False
+        if header.version == 1 and isinstance(header.protocol, ChaseProtocol):
+            events = with_limits(header.protocol, events)
         return Log(path, header, events, damage, bool(torn), file.tell() - len(torn))
 
 
@@ -118,6 +123,8 @@ def _header(path: Path, line: bytes) -> Header:
                 "Update hridesk to open it."
             )
         header = msgspec.json.decode(bare, type=Header)
+        if header.version == 1 and isinstance(chase := header.protocol, ChaseProtocol):  # it had no cap
+            header = replace(header, protocol=replace(chase, max_mm_s=max(chase.max_mm_s, chase.fastest_mm_s)))
         header.protocol.check()
         check_earlier(header)
     except InputError:

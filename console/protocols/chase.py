@@ -27,6 +27,7 @@ from hardware.commands import Command, Drive, Stand
 
 UNSEEN = "U"
 MAX_STATES = 600
+USUAL_MAX_MM_S = 300
 Pace = Literal["timed", "key"]
 Metres = Annotated[float, Meta(ge=0.01, le=10_000)]
 
@@ -42,8 +43,17 @@ class Action(Item, frozen=True, kw_only=True):
     def expression(self) -> Expression:
         return Expression(say=self.say, do=self.do)
 
-    def commands(self, seconds: float) -> tuple[Command, ...]:
-        motion = Drive(self.mm_s, self.deg_s, seconds) if self.mm_s or self.deg_s else Stand()
+    @property
+    def motion_words(self) -> str:
+        """As seen from the start of a trial, when the robot faces the child."""
+        travel = f"{'toward' if self.mm_s > 0 else 'away from'} the child at {abs(self.mm_s)} mm/s"
+        turn = f"{'left' if self.deg_s > 0 else 'right'} at {abs(self.deg_s)}°/s"
+        if self.mm_s:
+            return f"drives {travel}, turning {turn}" if self.deg_s else f"drives {travel}"
+        return f"spins {turn}" if self.deg_s else "stands still"
+
+    def commands(self, seconds: float, toward: bool = False) -> tuple[Command, ...]:
+        motion = Drive(self.mm_s, self.deg_s, seconds, toward) if self.mm_s or self.deg_s else Stand()
         return (motion, *self.expression.commands())  # motion first, since STOP cuts speech short
 
 
@@ -90,6 +100,7 @@ class ChaseProtocol(BaseProtocol, frozen=True, kw_only=True, tag="chase"):
     pace: Pace = "timed"
     step_s: Annotated[float, Meta(ge=0.05, le=600)] = 3.0
     minutes: Annotated[float, Meta(gt=0, le=1440)] = 10.0
+    max_mm_s: Annotated[int, Meta(ge=0, le=1000)] = USUAL_MAX_MM_S
     start: str
     actions: Annotated[tuple[Action, ...], Meta(min_length=1, max_length=24)]
     responses: Annotated[tuple[Response, ...], Meta(min_length=2, max_length=100)]
@@ -98,6 +109,10 @@ class ChaseProtocol(BaseProtocol, frozen=True, kw_only=True, tag="chase"):
     learner: ChaseLearning = ChaseLearning()
     track: TrackLimits = TrackLimits()
     keys: ChaseKeys = ChaseKeys()
+
+    @property
+    def fastest_mm_s(self) -> int:
+        return max(abs(action.mm_s) for action in self.actions)
 
     def states(self) -> dict[str, tuple[Action, Response]]:
         """By name, in the paper's order: FN SN BN FG SG BG."""
@@ -110,6 +125,7 @@ class ChaseProtocol(BaseProtocol, frozen=True, kw_only=True, tag="chase"):
         yield from common_bindings(self.keys)
         yield Binding("keys.goal", self.keys.goal, intents.ReachGoal())
         yield Binding("keys.too_close", self.keys.too_close, intents.TooClose())
+        yield Binding("repositioning", "Ctrl+Home", intents.Reposition(), fixed=True)
         yield from code_binding("keys.unseen", self.keys.unseen, UNSEEN)
         yield from code_bindings("responses", self.responses)
         yield from override_bindings("actions", self.actions)
@@ -123,6 +139,12 @@ class ChaseProtocol(BaseProtocol, frozen=True, kw_only=True, tag="chase"):
         check_unique("actions", (a.id + r.id for r in self.responses for a in self.actions))
         for number, action in enumerate(self.actions, 1):
             action.expression.check(f"actions[{number}]")
+            if (speed := abs(action.mm_s)) > self.max_mm_s:
+                raise SettingError(
+                    f"actions[{number}].mm_s",
+                    f"{speed} mm/s is over the cap of {self.max_mm_s} mm/s. Check the number. If the robot really is "
+                    f"to move so fast beside a child, put max_mm_s = {speed} at the top of the protocol.",
+                )
         states = self.states()
         check_known("start", self.start, states)
         if (resting := states[self.start][0]).mm_s or resting.deg_s:

@@ -1,5 +1,6 @@
 """From a built-in name or a TOML file to a checked protocol."""
 
+import json
 import math
 import tomllib
 from collections.abc import Mapping
@@ -28,9 +29,7 @@ def load_protocol(source: str) -> AnyProtocol:
     if source in BUILT_IN:
         text = built_in_file(source).read_text(encoding="utf-8")
     elif Path(source).exists():
-        from console.text_files import read_text  # slow to import, and the built-in protocols do without
-
-        text = read_text(Path(source), MAX_MB)
+        text = _read(Path(source))
     else:
         raise InputError(f"There is no protocol {source!r}. Use {', '.join(BUILT_IN)} or the path of a TOML file.")
     try:
@@ -41,6 +40,21 @@ def load_protocol(source: str) -> AnyProtocol:
         raise InputError(f"{source}: this is not valid TOML. {error}. Mend that line.") from error
     except SettingError as error:
         raise InputError(f"{source}: {error}") from error
+
+
+def _read(path: Path) -> str:
+    """Unicode only. Any bytes pass as some 8-bit encoding, and the robot would speak whatever was guessed."""
+    from console.text_files import read_bytes  # slow to import, and the built-in protocols do without
+
+    data = read_bytes(path, MAX_MB)
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{path}: line {line} is not UTF-8, so its letters could be misread and the robot would say other words. "
+            "Save the file as UTF-8: in Notepad, choose File, Save As, then UTF-8 under Encoding."
+        ) from error
 
 
 def adjust(protocol: AnyProtocol, changes: Mapping[str, object]) -> AnyProtocol:

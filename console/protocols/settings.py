@@ -22,7 +22,7 @@ FIXED_KEYS: dict[str, Intent] = {
     "Ctrl+Enter": intents.Arm(),
     "Enter": intents.Approve(),
     "Backspace": intents.Correct(None),
-    "Ctrl+E": intents.End("ended by the operator"),
+    "Ctrl+E": intents.AskToEnd(),
     "F2": intents.SetMode("auto"),
     "F3": intents.SetMode("approve"),
     "F4": intents.SetMode("manual"),
@@ -42,6 +42,7 @@ class Binding(Settings, frozen=True):
     setting: str
     key: str
     intent: Intent
+    fixed: bool = False  # the key is the task's own, and no setting's
 
 
 class Item(Settings, frozen=True, kw_only=True):
@@ -118,7 +119,7 @@ class BaseProtocol(Settings, frozen=True, kw_only=True, tag_field="task"):
             key = binding.key.title()
             if not (plain := key.removeprefix("Ctrl+")):
                 continue
-            if not _KEY.fullmatch(plain) and not isinstance(binding.intent, intents.MovePhase):
+            if not (binding.fixed or _KEY.fullmatch(plain)):
                 raise SettingError(binding.setting, f"{binding.key!r} is not a key. Use one character, or F5 to F12.")
             if key in owners:
                 raise SettingError(

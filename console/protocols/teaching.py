@@ -142,8 +142,8 @@ class TeachingProtocol(BaseProtocol, frozen=True, kw_only=True, tag="teaching"):
         return frozenset(command.verb for line in lines for command in line.commands())
 
     def bindings(self) -> Iterator[Binding]:
-        yield Binding("the next phase", "Ctrl+Right", intents.MovePhase(1))
-        yield Binding("the previous phase", "Ctrl+Left", intents.MovePhase(-1))
+        yield Binding("the next phase", "Ctrl+Right", intents.MovePhase(1), fixed=True)
+        yield Binding("the previous phase", "Ctrl+Left", intents.MovePhase(-1), fixed=True)
         yield from common_bindings(self.keys)
         yield from code_binding("keys.correct", self.keys.correct, CORRECT)
         yield from code_binding("keys.mistake", self.keys.mistake, MISTAKE)

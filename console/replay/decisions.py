@@ -19,6 +19,6 @@ def ask_again(log: Log, task: AnyTask) -> Iterator[tuple[ev.Event, ev.Proposed |
             if task.evidence(session) is not evidence:
                 evidence = task.evidence(session)
                 belief = task.learn(evidence)
-            again = task.propose(session, event.t, belief)
+            again = task.propose_again(session, event, belief)
         yield event, again
         session = task.fold(session, event)

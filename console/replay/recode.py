@@ -1,6 +1,5 @@
 """Corrections made after the session. They are appended, and no earlier line changes."""
 
-from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
@@ -18,13 +17,16 @@ def recode(path: Path, correction: intents.Correct) -> Log:
     if not (correction.by.strip() and correction.why.strip()):
         raise InputError("A correction after the session needs who made it and why.")
     log, writer = reopen_log(path)
-    with closing(writer):
+    try:
         task, session = log.fold()
-        (event,) = rules.respond(task, session, correction, session.t)
+        *_, event = rules.respond(task, session, correction, session.t)
         if isinstance(event, ev.Ignored):
             raise InputError(f"Nothing was changed: {event.reason}.")
         event = replace(event, seq=session.seq + 1, when=datetime.now().astimezone().isoformat(timespec="seconds"))
         writer.append(event)
-    if writer.rescued:
-        raise InputError(f"{writer.failure} The corrected log is in {writer.rescued}.")
+    finally:
+        if not (saved := writer.close()):
+            writer.abandon()
+    if not saved:
+        raise InputError(f"{writer.failure} The correction may not be in it, so open the log again and look.")
     return replace(log, events=[*log.events, event], torn=False)

@@ -37,12 +37,14 @@ class ChaseDemo(Demo):
             if now - step.t > 0.4 + delay:
                 self._answered = step.seq
                 self.response = "G" if luck < PAPER_CHILD[self.response][step.began.action] else "N"
-        track = self._task.folding.track_at(chase, now)
+        robot = self._task.folding.track_at(chase, now).at
+        robot_m = robot.along[1]
         if self.response == "G":
-            self.child_m = min(self.child_m, max(self.child_m - CRAWL_M_S * elapsed, track.position + NEAREST_M))
+            self.child_m = min(self.child_m, max(self.child_m - CRAWL_M_S * elapsed, robot_m + NEAREST_M))
         if self.child_m <= GOAL_M:
             return intents.ReachGoal()
-        if self.child_m - track.position < NEAREST_M + 0.05 and track.clear_at is None:
+        approaching = step and step.began.toward
+        if approaching and self.child_m - robot_m < NEAREST_M + 0.05:
             return intents.TooClose()
         if self._task.folding.child_at(chase, session.codes, now) != self.response:
             return intents.Code(self.response)

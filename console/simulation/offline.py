@@ -10,8 +10,9 @@ from console.intents import Intent
 from console.session import Session
 from console.tasks import make_task
 from hardware import reports
-from hardware.commands import Command, Do, Say
+from hardware.commands import Command, Do, Drive, Say, Stand
 from hardware.emulator.robot import VERBS
+from hardware.meter import Meter, Reading
 
 PERFORMANCE_S = 1.0
 
@@ -23,6 +24,7 @@ class OfflineSession:
         self.events: list[ev.Event] = []
         self.sent: list[Command] = []
         self.answering = True
+        self._meter = Meter()
         self.conductor = Conductor(self.task, self.task.begin(header), self.events.append, self)
         self._replies: list[tuple[float, reports.Report]] = []
         self._learned: tuple[object, Any] = (None, None)
@@ -49,17 +51,29 @@ class OfflineSession:
             self.now = max(self.now, min(due))
             self._settle()
 
-    def send(self, ticket: int, commands: Iterable[Command]) -> None:
+    def send(self, ticket: int, commands: Iterable[Command], since: float) -> None:
         batch = list(commands)
         self.sent += batch
-        if any(command.verb == "STOP" for command in batch):
-            self.disarm()
+        for command in batch:
+            if isinstance(command, Drive):
+                self._obey(command, since + command.seconds)
+            elif isinstance(command, Stand):
+                self.disarm()
         if ticket and self.answering:
             self._replies.append((self.now, reports.Acknowledged(ticket)))
             if any(isinstance(command, Say | Do) for command in batch):
                 self._replies.append((round(self.now + PERFORMANCE_S, 4), reports.Finished(ticket)))
 
+    def read_meter(self) -> Reading | None:
+        return self._meter.read(self.now)
+
+    def _obey(self, motion: Drive | Stand, until: float) -> None:
+        self._meter.sent(number := len(self.sent), motion, self.now, until, until)
+        if self.answering:
+            self._meter.accepted(number, self.now, self.now)
+
     def disarm(self) -> None:
+        self._obey(Stand(), self.now)
         self._replies = [(t, reply) for t, reply in self._replies if not isinstance(reply, reports.Finished)]
 
     def _settle(self) -> None:

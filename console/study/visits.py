@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from console import events as ev
 from console.errors import USER_ERRORS, explain
 from console.header import Header
+from console.log.locks import is_being_written
 from console.log.reader import MAX_LINE_BYTES, Log, decode, read_header, read_log
-from console.log.writer import is_being_written
 from console.study.folder import Study
 from console.study.records import Records
 
@@ -64,7 +64,8 @@ def owner_of(path: Path, records: Records) -> str:
 def list_visits(records: Records, logs: dict[Path, str]) -> list[Visit]:
     """Oldest first."""
     visits = [_glance(path, participant, records) for path, participant in logs.items()]
-    visits.sort(key=lambda visit: visit.header.started.timestamp() if visit.header else 0)
+    # Of two copies of one log, the longer comes first and so is the one that counts.
+    visits.sort(key=lambda visit: (visit.header.started.timestamp() if visit.header else 0, -visit.seconds))
     counts: Counter[str] = Counter()
     seen: set[tuple[str, float, int]] = set()
     for index, visit in enumerate(visits):

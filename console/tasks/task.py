@@ -61,6 +61,14 @@ class Task(ABC, Generic[P, S, E, B]):
         state = self.evolve(session, event)
         return session if state is session.task else replace(session, task=state)
 
+    def in_mid_step(self, session: Session[S], now: float) -> bool:
+        """Whether the robot is doing something that the clock will not yet end, so that its place can wait."""
+        return False
+
+    def propose_again(self, session: Session[S], logged: ev.Proposed, belief: B) -> ev.Proposed:
+        """The learner's choice under the limits that a logged proposal was made under."""
+        return self.propose(session, logged.t, belief)
+
     def praise_off(self, session: Session[S]) -> str:
         """Why the palette's praise may not be used now, or nothing."""
         return ""

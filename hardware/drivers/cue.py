@@ -141,7 +141,7 @@ class CueDriver(Driver):
 
 def _motion(command: Drive | Stand) -> Drive | Stand:
     """The same for every renewal of one motion."""
-    return replace(command, seconds=0) if isinstance(command, Drive) else command
+    return Drive(command.mm_s, command.deg_s, 0) if isinstance(command, Drive) else command
 
 
 def parse(address: Address) -> Connect:

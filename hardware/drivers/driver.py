@@ -6,9 +6,11 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
+from hardware import wire
 from hardware.commands import Command, Drive, Ping, RobotError, Stand
 
 POLL_S = 0.02
+LEASE_S = wire.LEASE_MS / 1000
 
 
 class Reply(Struct, frozen=True):
@@ -24,6 +26,7 @@ class Failsafe(Struct, frozen=True):
 
     by: Literal["robot", "person"] | None
     words: str
+    overrun_s: float = LEASE_S  # how long one Drive can outlast its `seconds`; 0 if the robot itself ends it on time
 
 
 class Driver(Protocol):

@@ -66,7 +66,7 @@ class NaoDriver(Driver):
         self._stance: Any = None
         self._walk: Any = None
         self._stopping: Any = None
-        self._move: Drive | None = None
+        self._move: tuple[int, int] | None = None
         self._moved_at = 0.0
         self._playing: list[tuple[Command, Any]] = []
 
@@ -166,10 +166,10 @@ class NaoDriver(Driver):
     def _drive(self, drive: Drive, number: int) -> None:
         """moveToward would go on for ever. Each short moveTo ends by itself, and replaces the one before."""
         self._stance = self._stance or self._call(drive, number, self._motion.moveInit)
-        now = time.monotonic()
-        if self._stance.isRunning() or (drive == self._move and now - self._moved_at < MOVE_S / 3):
+        now, velocity = time.monotonic(), (drive.mm_s, drive.deg_s)
+        if self._stance.isRunning() or (velocity == self._move and now - self._moved_at < MOVE_S / 3):
             return
-        self._move, self._moved_at = drive, now
+        self._move, self._moved_at = velocity, now
         x, turn = drive.mm_s / 1000 * MOVE_S, math.radians(drive.deg_s) * MOVE_S
         self._walk = self._call(drive, number, self._motion.moveTo, x, 0.0, turn, MOVE_S)
 

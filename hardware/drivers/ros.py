@@ -80,7 +80,8 @@ def _failsafe(seconds: float | None) -> Failsafe:
             "Some ROS bases drive on for ever if the console dies. Find how long yours keeps its last command, "
             "and state it in seconds: ?base_timeout=0.5 in the address, or base_timeout under [robot].",
         )
-    return Failsafe("robot", f"If the console dies, the base stops after its own time-out, stated as {seconds:g} s.")
+    words = f"If the console dies, the base stops after its own time-out, stated as {seconds:g} s."
+    return Failsafe("robot", words, seconds)
 
 
 def parse(address: Address) -> Connect:

@@ -18,7 +18,7 @@ _DONE = re.compile(r"done (\d{1,10})", re.ASCII)
 
 
 class WireDriver(Driver):
-    failsafe = Failsafe("robot", f"If the console dies, the robot stops as its {wire.LEASE_MS} ms lease runs out.")
+    failsafe = Failsafe("robot", f"If the console dies, the robot stops as its {wire.LEASE_MS} ms lease runs out.", 0.0)
 
     def __init__(self, stream: Stream) -> None:
         self.name = ""
@@ -26,7 +26,11 @@ class WireDriver(Driver):
         self._stream = stream
         self._lines = wire.Lines()
         self._sent = 0
-        self.robot_clock = 0
+        self._heard = (0, 0.0)  # the robot's clock in its last answer, and ours when that came
+
+    @property
+    def robot_clock(self) -> int:
+        return self._heard[0]
 
     def greet(self, cancelled: Event) -> None:
         """Repeat HELLO until it is answered. Anything else is passed over: a board may print a banner as it boots."""
@@ -45,7 +49,7 @@ class WireDriver(Driver):
                     raise RobotError(f"The robot refused wire protocol {wire.VERSION}: {answer[4]}.")
                 if words := (answer[4] or "").split():
                     self.name, self.verbs = words[0], frozenset(words[1:])
-                    self.robot_clock = int(answer[3])
+                    self._heard = (int(answer[3]), time.perf_counter())
                     return
         if heard:
             raise RobotError("The robot answers, but not in the wire protocol. Check its firmware and baud rate.")
@@ -55,7 +59,10 @@ class WireDriver(Driver):
         match command:
             case Drive():
                 # Counted from the last reading heard, so that a command held up on the way has expired on arrival.
-                until = (self.robot_clock + wire.LEASE_MS) % wire.CLOCK_WRAP
+                # That reading was already old when it came, so the robot stops a little early and never late.
+                clock, heard_at = self._heard
+                lease_ms = min(int((time.perf_counter() - heard_at + command.seconds) * 1000), wire.LEASE_MS)
+                until = (clock + lease_ms) % wire.CLOCK_WRAP
                 return self.write(f"DRIVE {command.mm_s} {command.deg_s} {until}")
             case Say(words) | Do(words):
                 return self.write(f"{command.verb} {words}")
@@ -83,7 +90,7 @@ class WireDriver(Driver):
             return Reply("done", int(done[1])) if done else Reply("event", text=text)
         if wire.ms_between(self.robot_clock, clock) < 0:
             raise RobotError("The robot restarted. Check its battery.")
-        self.robot_clock = clock
+        self._heard = (clock, time.perf_counter())
         return Reply("ok" if kind == "OK" else "refused", number, text)
 
 

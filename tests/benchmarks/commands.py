@@ -12,7 +12,7 @@ def long_chase(path, events, ended=True):
     operator, luck = Operator(track__length_m=30).play("Ctrl+Enter"), random.Random(events)
     while operator.session.seq < events:
         operator.play("Ctrl+Enter", luck.choice([*"GGGGNNNNU23SY", "Ctrl+G"]), round(luck.uniform(0.5, 5), 2))
-    return operator.play(*["Ctrl+E"] * ended).save(path)
+    return operator.play(*["Ctrl+E", "Ctrl+E"] * ended).save(path)
 
 
 def long_teaching(path, events):
@@ -20,7 +20,7 @@ def long_teaching(path, events):
     operator, luck = Operator(protocol).play("Ctrl+Enter", "Ctrl+Right"), random.Random(events)
     while operator.session.seq < events:
         operator.play(luck.choice([*"CCCCMMMMM13S", "Ctrl+C"]), round(luck.uniform(1.1, 4), 2))
-    return operator.play("Ctrl+E").save(path)
+    return operator.play("Ctrl+E", "Ctrl+E").save(path)
 
 
 def timed(*arguments, runs=3):

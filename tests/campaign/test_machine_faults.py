@@ -20,7 +20,8 @@ class FillingDisk:
     """Takes part of a line at a time, and from its Nth write on is full until it is emptied."""
 
     def __init__(self, file, writes):
-        self.fileno, self._file, self.writes, self.filled = file.fileno, file, writes, False
+        self.fileno, self.close, self._file = file.fileno, file.close, file
+        self.writes, self.filled = writes, False
 
     def write(self, data):
         self.writes -= 1

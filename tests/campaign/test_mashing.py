@@ -88,8 +88,8 @@ def test_mashing(window, qtbot, robot, tmp_path, monkeypatch, seed):
     monkeypatch.setattr(serial_port, "ports", list)
     preferences.remember("robot", "sim")
     window.study = lab = Lab(tmp_path / "study")
-    lab.visit("P01", GO, "G", 9, "N", "S", 4, "Ctrl+E")
-    lab.visit("P02", GO, "Ctrl+Right", "M", 2, "C", "Ctrl+E", protocol="teaching")
+    lab.visit("P01", GO, "G", 9, "N", "S", 4, "Ctrl+E", "Ctrl+E")
+    lab.visit("P02", GO, "Ctrl+Right", "M", 2, "C", "Ctrl+E", "Ctrl+E", protocol="teaching")
     luck, show, pokes = (
         random.Random(seed),
         list(SCREENS.values())[seed % len(SCREENS)],

@@ -116,7 +116,7 @@ def test_codes_are_mapped_once_and_follow_the_video(tmp_path):
 
 def test_the_report_has_agreement_from_before_settling_and_without_excluded_spans(tmp_path):
     lab = Lab(tmp_path / "study")
-    log = lab.visit("P01", "Ctrl+Enter", "G", 4, "N", 6, "G", 8.5, "Ctrl+E")
+    log = lab.visit("P01", "Ctrl+Enter", "G", 4, "N", 6, "G", 8.5, "Ctrl+E", "Ctrl+E")
     file, _ = import_coding(log, Source(write_coding(tmp_path / "b.csv", [(0, "G"), (4, "N")])), "<b>")
 
     def row():

@@ -10,7 +10,7 @@ from console import intents
 from console.header import Lesson
 from hardware import reports
 from hardware.commands import Drive, Say, Stand
-from tests.rigs.sessions import Operator, big_chase
+from tests.rigs.sessions import Operator, big_chase, edited
 
 GO = "Ctrl+Enter"
 LESSON = ("state", "action", "response", "learned")
@@ -103,8 +103,8 @@ def test_key_pace():
 
 def test_in_key_pace_motion_still_ends_after_the_step_length():
     operator = manual(pace="key").play("3", 60)
-    assert operator.sent[-2:] == [Drive(-100, 0, 3.1), Stand()]
-    assert operator.task.folding.track_at(operator.session.task, 60).position == pytest.approx(-0.3)
+    assert operator.sent[-2:] == [Drive(-100, 0, 3.0), Stand()]
+    assert operator.session.task.track.at.along == pytest.approx((-0.3, -0.3))
 
 
 @pytest.mark.parametrize("interruption", ["Esc", "P", intents.Fault("bump")])
@@ -172,11 +172,69 @@ def test_forward_ends_at_its_limit_and_is_then_unavailable_to_the_wizard_too():
     assert "0.6 m ahead" in operator.of("ignored")[0].reason
 
 
-def test_too_close_stops_an_approach_and_bars_forward_until_the_robot_has_backed_away():
+def test_too_close_stops_an_approach_and_the_robot_then_keeps_a_margin_behind_that_point():
     operator = manual().play("G", "1", 2, "T")
     assert (operator.sent[-1], operator.rows[0].learned) == (Stand(), False)
-    operator.play("1", "3", 2, "1", 1, "1", 3)
-    assert (len(operator.of("ignored")), operator.rows[-1].action) == (2, "f")
+    operator.play("1", "3", 3, "1", "3", 2, "2", 0.1, "1", 3, "1")
+    assert [row.duration for row in operator.rows if row.action == "f"] == [2, 2]
+    assert [event.reason[:9] for event in operator.of("ignored")] == ["too close"] * 3
+
+
+def spinning(tmp_path, **settings):
+    spin = '[[actions]]\nid = "t"\nname = "Spin"\nkey = "4"\ndeg_s = 60\n\n[[responses]]'
+    return manual(
+        protocol=edited(tmp_path, "chase", "[[responses]]", spin, "BG = 3", "BG = 3\nTN = 0\nTG = 0"), **settings
+    )
+
+
+def test_after_half_a_turn_it_is_back_that_is_limited_and_a_spin_never_is(tmp_path):
+    operator = spinning(tmp_path).play("4", 3, "3", 1, "T", "3", "4", 3, "4", 3, "1", 3)
+    assert [(event.action, event.toward) for event in operator.of("step_started")] == [
+        ("t", False),
+        ("b", True),
+        ("t", False),
+        ("t", False),
+        ("f", False),
+    ]
+    assert (operator.rows[1].duration, len(operator.of("ignored"))) == (1, 1)
+
+
+def test_the_track_ends_at_its_sides_too(tmp_path):
+    operator = spinning(tmp_path, step_s=1.5, track__length_m=0.2).play("4", 1.5, "3", 1.5, "3", 1.5)
+    assert [(trial.outcome, trial.duration) for trial in operator.session.task.trials] == [("track end", 3.5)]
+
+
+def test_a_goal_retracted_after_the_next_trial_began_brings_the_old_limits_back():
+    operator = manual().play("1", 3, "1", 1, "T", "R", GO, "1", 1, "Backspace")
+    assert (operator.sent[-1], operator.rows[-1].duration) == (Stand(), 1)
+    operator.play("1", "3", 3, "1", "3", 3, "1", 3)
+    assert (len(operator.of("ignored")), operator.rows[-1].duration) == (2, 2)
+
+
+def test_repositioning_ends_the_trial_with_no_goal_and_lifts_every_doubt():
+    operator = manual().play("T", "R", "Backspace", "Ctrl+Home", GO, "1", 3, "T", "Ctrl+Home", GO, "1", 3)
+    assert [trial.outcome for trial in operator.session.task.trials] == ["unfinished", "unfinished"]
+    assert (operator.table("action", "duration"), operator.of("ignored")) == ([("f", 3), ("f", 3)], [])
+
+
+def test_a_goal_can_follow_the_tracks_end_until_the_next_trial_starts():
+    def outcomes():
+        return [(trial.outcome, trial.duration) for trial in operator.session.task.trials]
+
+    operator = manual(track__length_m=0.3).play("3", 3.8, "R")
+    assert outcomes() == [("goal", 3.8)]
+    operator.play("Backspace")
+    assert outcomes() == [("track end", 3)]
+    operator.play(1, "R", "R", GO, "3", 3, GO, 1, "R")
+    assert outcomes() == [("goal", 4.8), ("track end", 3), ("goal", 1)]
+
+
+def test_ctrl_e_stops_and_asks_and_only_a_second_one_ends_the_session():
+    operator = manual().play("3", "G", 1, "Ctrl+E", 5, "3")
+    assert (operator.session.armed, operator.session.ended, len(operator.of("step_started"))) == (False, None, 1)
+    operator.play(GO, "3", 1, "Ctrl+E", "Esc", "Ctrl+E", "N")
+    assert (operator.session.ended, len(operator.of("step_started")), operator.of("trial_ended")) == (None, 2, [])
+    assert operator.play("Ctrl+E").session.ended.reason == "ended by the operator"
 
 
 def test_too_close_before_a_trial_holds_in_it_but_one_from_the_last_trial_does_not():
@@ -230,8 +288,9 @@ def test_whatever_is_pressed_the_limits_hold_and_the_model_is_that_of_the_export
         operator.play(key, pause)
         if held and key != GO:
             assert not any(isinstance(command, Drive) for command in operator.sent[sent:])
-        track = task.folding.track_at(operator.session.task, operator.now)
-        assert -1.001 <= track.position <= track.furthest_back + 0.601
+        robot = task.folding.track_at(operator.session.task, operator.now).at
+        assert robot.along[0] >= -1.001 or operator.of("correction")
+        assert robot.ahead <= 0.601 or operator.of("correction")
     lessons = [Lesson(row.state, row.action, row.response) for row in operator.rows if row.learned]
     assert task.gather(lessons) == task.evidence(operator.session)
     assert reduce(task.fold, operator.events, task.begin(operator.session.header)) == operator.session

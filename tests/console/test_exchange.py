@@ -119,7 +119,7 @@ def test_what_comes_before_the_video_is_reported(log, tmp_path):
 
 def test_a_studys_exports_honour_exclusions_and_withdrawal(tmp_path):
     lab = Lab(tmp_path / "study")
-    first, _ = lab.visit("P-01", "Ctrl+Enter", "G", 4, "L", 5, "Ctrl+E"), lab.visit("P01")
+    first, _ = lab.visit("P-01", "Ctrl+Enter", "G", 4, "L", 5, "Ctrl+E", "Ctrl+E"), lab.visit("P01")
     lab.amend(ledger.Excluded(session=first.stem, span=(3.5, 5.0), reason="a parent stepped in"))
     outs = {form: exported(lab.folder, form) for form in ("bids", "datavyu", "elan")}
     assert spans(read_codings(outs["datavyu"] / f"{first.stem}.opf")["response"]) == [(0, 3.499, "G"), (5, 8.999, "G")]

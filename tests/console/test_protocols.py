@@ -1,6 +1,7 @@
 import pytest
 
 from console.errors import InputError
+from console.preflight import motions
 from console.protocols.loading import adjust, built_in_file, load_protocol
 from console.tasks import make_task
 from tests.rigs.sessions import edited
@@ -32,6 +33,8 @@ from tests.rigs.sessions import edited
         ('id = "s"', 'id = "F"', "actions: F is used twice"),
         ('id = "s"', 'id = "=s"', "actions[2].id: Expected one word"),
         ("mm_s = 100", 'do = "wave\\n2 STOP"', "actions[1].do: must be one word"),
+        ("mm_s = 100", "mm_s = 1000", "actions[1].mm_s: 1000 mm/s is over the cap of 300 mm/s"),
+        ("mm_s = -100", "mm_s = -301", "put max_mm_s = 301 at the top"),
         ('task = "chase"', 'task = "case"', "task: 'case' is not known here. Did you mean chase?"),
         ("minutes = 10", "minutes = 10,5", "not valid TOML"),
         ("minutes = 10", "minutes = " + "[" * 5000 + "]" * 5000, "nested over 8 deep"),
@@ -47,11 +50,37 @@ def test_a_wrong_protocol_names_the_file_the_setting_and_the_fix(tmp_path, old, 
     assert message in str(raised.value)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_protocol_saved_by_notepad_loads(tmp_path, encoding):
     text = built_in_file("chase").read_text().replace('"Chase"', '"Poursuite d’été"').replace("\n", "\r\n")
     (path := tmp_path / "notepad.toml").write_bytes(text.encode(encoding))
     assert load_protocol(str(path)) == adjust(load_protocol("chase"), {"name": "Poursuite d’été"})
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"), [("cp1250", "Świetnie"), ("cp1252", "Très bien"), ("cp1251", "Молодец")]
+)
+def test_a_protocol_in_an_8_bit_encoding_is_refused_with_the_line_and_the_fix(tmp_path, encoding, words):
+    text = built_in_file("chase").read_text().replace('"Chase"', f'"{words}"')
+    (path := tmp_path / "notepad.toml").write_bytes(text.encode(encoding))
+    with pytest.raises(InputError, match=r"line 4 is not UTF-8.*Save the file as UTF-8"):
+        load_protocol(str(path))
+
+
+def test_a_high_speed_needs_its_cap_stated_and_set_up_says_each_motion_in_words(tmp_path):
+    swaps = (
+        "step_s = 3.0",
+        "step_s = 2.0\nmax_mm_s = 400",
+        "mm_s = 100",
+        "mm_s = 400",
+        "mm_s = -100",
+        "mm_s = -50\ndeg_s = -10",
+    )
+    assert motions(load_protocol(str(edited(tmp_path, "chase", *swaps))))[:3] == [
+        "Forward drives toward the child at 400 mm/s: 80 cm a step.",
+        "Stand stands still.",
+        "Back drives away from the child at 50 mm/s, turning right at 10°/s: 10 cm and 20 degrees a step.",
+    ]
 
 
 def test_later_prior_entries_refine_earlier_ones(tmp_path):

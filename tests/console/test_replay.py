@@ -106,17 +106,17 @@ def test_a_resumed_session_goes_on_choosing_as_if_it_had_only_paused(tmp_path):
     assert crashed.table("step", "state", "action", "learned") == paused.table("step", "state", "action", "learned")
 
 
-def test_after_a_crash_the_limits_assume_that_the_robot_finished_its_step(tmp_path, monkeypatch):
+def test_after_a_crash_the_robot_may_be_anywhere_that_its_last_step_and_one_more_second_allow(tmp_path, monkeypatch):
     path = Operator(mode="manual").play(GO, "1", 0.5, "G").save(tmp_path / "a.jsonl")
     monkeypatch.setattr("console.launch._age", lambda header: 60.0)
     session = go_on(path)
-    assert (session.task.track.position, session.task.steps[0].end) == (pytest.approx(0.3), 0.5)
+    assert (session.task.track.at.along, session.task.steps[0].end) == (pytest.approx((-0.1, 0.4)), 0.5)
     assert read_log(path).events[-1].gap == 59.5
 
 
 def test_what_cannot_be_resumed(tmp_path):
     with pytest.raises(InputError, match="nothing to resume"):
-        resume(Operator().play("Ctrl+E").save(tmp_path / "ended.jsonl"))
+        resume(Operator().play("Ctrl+E", "Ctrl+E").save(tmp_path / "ended.jsonl"))
     path = Operator().save(tmp_path / "real.jsonl")
     with pytest.raises(InputError, match="practice on sim"):
         resume(path, "sim")
@@ -155,7 +155,7 @@ def test_verify_names_an_altered_header_and_holds_for_sampled_planning(tmp_path)
 
 
 def test_recoding_appends_and_shows_only_in_the_corrected_view(tmp_path):
-    operator = Operator().play(GO, "G", 7, "Ctrl+E")
+    operator = Operator().play(GO, "G", 7, "Ctrl+E", "Ctrl+E")
     before = operator.save(path := tmp_path / "a.jsonl").read_bytes()
     target = operator.of("code")[0].seq
     with pytest.raises(InputError, match="who made it and why"):

@@ -105,6 +105,7 @@ def test_unseen_time_is_never_no_progress_and_the_wizard_is_reported(tmp_path):
         "Ctrl+G",
         "R",
         "Ctrl+E",
+        "Ctrl+E",
     )
     log = lab.visit("P01", *script, mode="manual")
     lab.amend(ledger.Excluded(session=log.stem, reason="<script>alert(1)</script>", span=(17.0, 19.0)))
@@ -141,7 +142,16 @@ def test_changed_protocols_are_reported_apart_and_a_blinded_report_names_no_arm(
     )
 
 
-@pytest.mark.parametrize("script", [("Ctrl+E",), (GO, "Ctrl+E")])
+@pytest.mark.parametrize(
+    "script",
+    [
+        (
+            "Ctrl+E",
+            "Ctrl+E",
+        ),
+        (GO, "Ctrl+E", "Ctrl+E"),
+    ],
+)
 def test_a_study_with_nothing_to_analyse_still_has_a_report(tmp_path, script):
     lab = Lab(tmp_path / "study")
     for task in ("chase", "teaching"):

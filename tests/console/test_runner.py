@@ -1,12 +1,16 @@
 """The runner's threads, against the emulator on a real socket."""
 
 import os
+import sys
 import threading
 import time
+
+import pytest
 
 from console import intents
 from console import runner as runner_module
 from console.log.reader import read_log
+from console.subscriber import Subscriber
 from tests.rigs import eventually
 from tests.rigs.sessions import edited, live_runner
 
@@ -59,6 +63,72 @@ def test_a_key_that_was_held_up_moves_nothing(tmp_path, robot):
         runner.post(intents.Override("f"), runner.now() - 1)
         assert "held up" in eventually(lambda: runner.snapshot.session.setback).reason
     assert robot.moves == []
+
+
+@pytest.mark.parametrize(
+    ("task", "settings", "stale"),
+    [
+        ("chase", ('"timed"', '"key"'), intents.Code("G")),
+        ("teaching", (), intents.Code("mistake")),
+        ("teaching", (), intents.MovePhase(-1)),
+    ],
+)
+def test_no_kind_of_stale_key_sets_the_robot_going(tmp_path, robot, task, settings, stale):
+    with live_runner(tmp_path, robot.url, edited(tmp_path, task, *settings), "auto") as runner:
+        runner.post(intents.MovePhase(1))
+        time.sleep(0.9)
+        heard = len(robot.did)
+        runner.post(stale, runner.now() - 0.6)
+        assert "held up" in fault(runner, robot)
+        time.sleep(0.1)
+    assert [words for _, words in robot.did[heard:] if words.startswith(("moving", "saying", "doing"))] == []
+    assert len(runner.snapshot.session.codes) == isinstance(stale, intents.Code)
+
+
+def test_too_close_passes_a_stuck_runner_and_voids_an_approach_that_waited(tmp_path, robot):
+    with live_runner(tmp_path, robot.url) as runner:
+        runner.post(intents.Override("f"))
+        eventually(lambda: robot.speed == 100)
+        runner._inbox.put((stuck := threading.Event()).wait)
+        for intent in (intents.Override("s"), intents.Override("f"), intents.TooClose()):
+            runner.post(intent)
+        assert runner.link._drive is None
+        stuck.set()
+        eventually(lambda: runner.snapshot.session.task.track.at.past_line)
+    assert len(robot.moves) == 1
+
+
+def test_a_stalled_runner_latches_a_fault_and_nothing_restarts_when_it_wakes(tmp_path, robot):
+    protocol = edited(tmp_path, "chase", "step_s = 3.0", "step_s = 30")
+    with live_runner(tmp_path, robot.url, protocol) as runner:
+        back_away(runner, robot)
+        runner.post(intents.SetMode("auto"))
+        runner._inbox.put((stuck := threading.Event()).wait)
+        eventually(lambda: robot.speed == 0)
+        runner.post(intents.Override("f"))
+        runner.post(intents.Code("G"))
+        stuck.set()
+        assert "stalled" in fault(runner, robot)
+        eventually(lambda: runner.snapshot.session.codes)
+    assert (len(robot.moves), len(runner.snapshot.session.task.steps)) == (1, 1)
+
+
+@pytest.mark.parametrize("says", ["ZeroDivisionError", "SystemExit", "no answer"])
+def test_a_subscriber_that_fails_or_hangs_hurts_neither_the_session_nor_the_others(tmp_path, robot, monkeypatch, says):
+    monkeypatch.setattr("console.subscriber.HUNG_S", 0.1)
+    heard, stuck = [], threading.Event()
+    bad = {"ZeroDivisionError": lambda _: 1 / 0, "SystemExit": sys.exit, "no answer": lambda _: stuck.wait()}[says]
+    subscribers = [Subscriber("Bad", bad), Subscriber("Good", heard.append)]
+    with live_runner(tmp_path, robot.url, prepare=lambda runner: list(map(runner.subscribe, subscribers))) as runner:
+        eventually(lambda: runner.snapshot.session.failed_subscribers)
+        back_away(runner, robot)
+        runner.post(intents.Code("G"))
+    stuck.set()
+    for subscriber in subscribers:
+        subscriber.close()
+    events = read_log(runner.log.path).events
+    assert (heard, len(runner.snapshot.session.codes)) == (events, 1)
+    assert [(e.name, says in e.reason) for e in events if e.type == "subscriber_failed"] == [("Bad", True)]
 
 
 def test_a_full_disk_stops_the_robot_bars_arming_and_loses_nothing(tmp_path, robot):

@@ -34,7 +34,7 @@ def test_a_participant_id_cannot_leave_the_study_folder(lab, name):
 def test_only_real_sessions_that_started_count_as_visits(lab):
     shutil.copy(lab.visit("P01"), lab.sessions / "a copy.jsonl")
     lab.visit("P01", robot="sim")
-    lab.visit("P01", "Ctrl+E")
+    lab.visit("P01", "Ctrl+E", "Ctrl+E")
     lab.visit("P01").write_bytes(b"")
     assert [lab.plan(name).visit for name in ("P01", "P0", "Émile 2")] == [2, 1, 1]
     for refused in (lambda: lab.plan("p01"), lambda: lab.amend(ledger.Enrolled(participant="p01"))):
@@ -61,7 +61,7 @@ def test_a_bad_earlier_visit_blocks_nobody_and_is_never_mixed_in_silently(lab, t
     logs = [lab.visit("P01") for _ in range(4)]
     lab.visit("P01", protocol=str(edited(tmp_path, "chase", "mm_s = -100", "mm_s = -200")))
     lab.visit("P01", GO, "G", 3, protocol=str(edited(tmp_path, "chase", "BG = 3", "BG = 5")))
-    lab.visit("P01", GO, 9, "Ctrl+E")
+    lab.visit("P01", GO, 9, "Ctrl+E", "Ctrl+E")
     logs[0].write_bytes(logs[0].read_bytes().replace(b'"code":"G"', b'"code":"N"'))
     lab.amend(ledger.Excluded(session=logs[1].stem, reason="ill"))
     lab.amend(ledger.Excluded(session=logs[2].stem, reason="sibling", span=read_span("0:04", "5,5")))

@@ -15,11 +15,14 @@ from tests.rigs.owner import BACK
 
 def test_motion_is_renewed_in_short_leases_and_ends_on_time(any_robot, link_to):
     owner = link_to(any_robot.url).arm()
-    owner.link.send(1, [Drive(-100, 0, 0.7)])
+    owner.link.send(1, [Drive(-100, 0, 0.7)], sent := time.monotonic())
     eventually(lambda: len(any_robot.did) == 2)
     (began, moving), (ended, still) = any_robot.did
-    assert (moving, still) == ("moving -100 mm/s 0 deg/s", "still (told to stop)")
-    assert ended - began > 0.65
+    assert (moving, still) == ("moving -100 mm/s 0 deg/s", "still (lease expired)")
+    assert ended - began > 0.6
+    leases = [int(body.split()[-1]) / 1000 for _, body in any_robot.heard if "DRIVE" in body]
+    assert max(leases) <= sent + 0.7 + 0.002  # the robot's clock is this machine's
+    eventually(lambda: any_robot.verbs_heard().count("STOP") == 2)
     numbers = [int(body.split()[0]) for _, body in any_robot.heard]
     assert all(later == earlier + 1 for earlier, later in pairwise(numbers))
     assert all(int(body.split()[-1]) - t * 1000 <= 401 for t, body in any_robot.heard if "DRIVE" in body)

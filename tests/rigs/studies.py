@@ -19,7 +19,7 @@ class Lab(Study):
     def visit(self, participant, *script, **choices):
         runner = launch(header := self.plan(participant, **choices), self.folder)
         runner.log.close()
-        return Operator(header=header).play(*(script or (GO, "G", 9, "Ctrl+E"))).save(runner.log.path)
+        return Operator(header=header).play(*(script or (GO, "G", 9, "Ctrl+E", "Ctrl+E"))).save(runner.log.path)
 
     def amend(self, entry):
         amend(self, entry)

@@ -29,7 +29,7 @@ def test_a_whole_chase(run_session, any_robot, desktop, tmp_path):
     eventually(lambda: program.events()[-1]["type"] in ("proposal", "waiting"))
     desktop.press("enter")
     assert program.wait_for("step_started", 4)["chosen_by"] == "learner"
-    desktop.press("r", "ctrl+e")
+    desktop.press("r", "ctrl+e", "ctrl+e")
     program.wait_for("end")
     assert program.events("note")[0]["text"] == "Good try 1 g"
     assert (len(program.events("sync")), len(program.events("observation")), any_robot.speed) == (1, 1, 0)

@@ -32,7 +32,7 @@ def test_a_whole_session(run_session, robot, desktop, tmp_path, arm):
     program.wait_for("finished")
     press("c", "1", "m", "m", *"c" * 15)
     eventually(lambda: len(program.events("finished")) == 1 + sum(bool(e["say"]) for e in program.events("reinforcer")))
-    press("ctrl+Right", *"mccccccc", "ctrl+Right", *"c" * 8, "ctrl+Right", *"451", "ctrl+e")
+    press("ctrl+Right", *"mccccccc", "ctrl+Right", *"c" * 8, "ctrl+Right", *"451", "ctrl+e", "ctrl+e")
     program.wait_for("end")
     export(program.log, "steps", out := tmp_path / "steps.csv")
     rows = read_csv(out)

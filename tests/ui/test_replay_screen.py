@@ -42,6 +42,7 @@ def chase(tmp_path):
         GO,
         5,
         "Ctrl+E",
+        "Ctrl+E",
     )
     return Operator().play(*script).save(tmp_path / "study" / "sessions" / "a.jsonl")
 
@@ -77,7 +78,7 @@ def test_jumping_stepping_filtering_and_playing(window, qtbot, chase):
 
 
 def test_recoding_with_real_keys_never_reaches_the_robot(open_program, desktop, robot, tmp_path):
-    path = Operator(robot=robot.url).play(GO, "G", 9, "Ctrl+E").save(tmp_path / "a.jsonl")
+    path = Operator(robot=robot.url).play(GO, "G", 9, "Ctrl+E", "Ctrl+E").save(tmp_path / "a.jsonl")
     program = open_program("replay", path)
     time.sleep(0.7)
     desktop.press("ctrl+enter", "3", "space", "End", "Up", "ctrl+n")

@@ -53,6 +53,7 @@ class ChaseBoard(Board):
         self.tools = [
             controls.button(intents.ReachGoal(), "Goal reached", tone="good"),
             controls.button(intents.TooClose(), "Too close", tone="warn"),
+            controls.button(intents.Reposition(), "Reposition"),
         ]
         self.lanes = lanes(task)
         self.span_s = 40 * protocol.step_s
@@ -80,26 +81,30 @@ class ChaseBoard(Board):
         child = task.folding.child_at(chase, session.codes, session.t + 0.001)
         for code in self._codes:
             buttons[intents.Code(code)].show_state(lit=code == child or bool(last and code == last.value == UNSEEN))
-        reasons = []
+        self._show_limits(session, session.t)
+        self._approve.setVisible(session.mode == "approve" and session.may_act and not step)
+        line = chase.track.at.past_line if chase.trial else chase.track.restart.line_m
+        buttons[intents.TooClose()].show_state(lit=line is not None)
+
+    def _show_limits(self, session: ChaseSession, now: float) -> None:
+        task, chase, step = self._task, session.task, session.task.running
+        track, reasons = task.folding.track_at(chase, now), []
         for action in task.protocol.actions:
-            blocked = task.rules.blocked(chase, action.id, session.t) if chase.trial else ""
             running = bool(step and session.may_act and step.began.action == action.id)
-            buttons[intents.Override(action.id)].show_state(lit=running, dimmed=bool(blocked))
+            blocked = task.limits.room(track, action).blocked if chase.trial and not running else ""
+            self._controls.buttons[intents.Override(action.id)].show_state(lit=running, dimmed=bool(blocked))
             reasons += [f"{action.name} is unavailable: {blocked}."] if blocked else []
         self._limit.say(reasons[0] if reasons else "")
         self._limit.setVisible(bool(reasons))
-        self._approve.setVisible(session.mode == "approve" and session.may_act and not step)
-        buttons[intents.TooClose()].show_state(
-            lit=chase.track.clear_at is not None if chase.trial else chase.too_close_since_trial
-        )
 
     def animate(self, session: ChaseSession, now: float) -> None:
         progress = robot_now.progress(self._task, session, now)
         self._gauges.present(progress)
         if self._arena and self._demo:
             crawling = self._demo.response == "G" and session.may_act
-            position = self._task.folding.track_at(session.task, now).position
-            self._arena.present(Scene(position, progress.tone, self._demo.child_m, crawling, now if crawling else 0))
+            self._arena.present(
+                Scene(progress.along[1], progress.tone, self._demo.child_m, crawling, now if crawling else 0)
+            )
 
     def progress(self, session: ChaseSession) -> str:
         chase = session.task
@@ -137,10 +142,13 @@ class ChaseBoard(Board):
             return "Start", "Check that the track is clear and a physical stop is within reach."
         if chase.trial is None and (last := chase.trials.last):
             ended = f"Trial {last.trial}: {OUTCOMES[last.outcome]} after {last.duration:.0f} s."
-            advice = "Reposition the pair, and code the child."
+            advice = "Put the pair back at the start, the robot facing the child, and code the child."
             if chase.running:
                 advice = "First code how its last step went."
-            elif last.outcome == "unfinished":
-                advice = "The goal was retracted, so the robot keeps its place on the track."
+            elif last.outcome == "unfinished" and chase.track.restart.goal:
+                advice = "The goal was retracted, so the limits carry on from where the robot was."
+            elif last.outcome == "track end":
+                goal = self._controls.key(intents.ReachGoal()) or "Goal reached"
+                advice = f"Press {goal} if the child arrives. Then reposition the pair, and code the child."
             return f"Start trial {last.trial + 1}", f"{ended} {advice}"
         return "Carry on", "Code the child again as you carry on."

@@ -1,8 +1,10 @@
 """What the robot is doing, why, for how much longer, and where it is on the track."""
 
+import math
 from typing import NamedTuple
 
 from console import events as ev
+from console.tasks.chase.reckoning import Range
 from console.tasks.chase.state import ChaseSession
 from console.tasks.chase.task import ChaseTask
 from ui.theme import Tone
@@ -15,8 +17,9 @@ class Progress(NamedTuple):
     share: float
     tone: Tone
     words: str
-    position: float
+    along: Range
     forward_limit: float
+    facing: str
 
 
 def why(task: ChaseTask, session: ChaseSession, proposal: ev.Proposed, known: bool) -> str:
@@ -48,6 +51,8 @@ def doing(task: ChaseTask, session: ChaseSession) -> Doing:
             reason = "Your choice."
         if chase.waiting:
             return Doing("Awaiting your code", "text", f"After {action.name}. {reason}")
+        if action.mm_s and step.began.toward is (action.mm_s < 0):  # it has turned, so the action's name misleads
+            reason = f"{'Toward' if step.began.toward else 'Away from'} the child, as it now faces. {reason}"
         return Doing(action.doing or action.name, task.mdp.actions[action.id], reason)
     if proposal := chase.proposal:
         name, reason = (
@@ -60,10 +65,22 @@ def doing(task: ChaseTask, session: ChaseSession) -> Doing:
     return Doing("Choosing…", "muted", "")
 
 
+def facing(heading: Range) -> str:
+    """Nothing while the robot is known to face the child."""
+    first, last = map(math.degrees, heading)
+    left, doubt = round(((first + last) / 2 + 180) % 360 - 180), round((last - first) / 2)
+    if doubt >= 90:
+        return "Facing is unknown. Reposition to drive freely again"
+    way = "away from the child" if abs(left) > 175 else f"{abs(left)}° {'left' if left > 0 else 'right'} of the child"
+    known = f"Facing {way if abs(left) >= 5 else 'the child'}"
+    return f"{known}, give or take {doubt}°" if doubt >= 5 else known if abs(left) >= 5 else ""
+
+
 def progress(task: ChaseTask, session: ChaseSession, now: float) -> Progress:
     chase, step = session.task, session.task.running
     track = task.folding.track_at(chase, now)
-    place = (round(track.position, 2), track.furthest_back + task.protocol.track.forward_m)
+    back, front = (round(metres, 2) for metres in track.at.along)
+    place = ((back, front), round(front + task.limits.approach_m(track), 2), facing(track.at.heading))
     if step and session.may_act and not chase.waiting:
         share = round((now - step.t) / max(step.until - step.t, 0.001), 3)
         return Progress(share, task.mdp.actions[step.began.action], f"{max(step.until - now, 0):.1f} s left", *place)
@@ -72,7 +89,7 @@ def progress(task: ChaseTask, session: ChaseSession, now: float) -> Progress:
 
 class Gauges(Canvas[Progress]):
     def __init__(self, task: ChaseTask) -> None:
-        super().__init__("Step and track", height=36)
+        super().__init__("Step and track", height=54 if any(action.deg_s for action in task.protocol.actions) else 36)
         self._limits = task.protocol.track
 
     def draw(self, ink: Ink, value: Progress, width: float, height: float) -> None:
@@ -83,7 +100,14 @@ class Gauges(Canvas[Progress]):
         per_m = span / (self._limits.length_m + self._limits.forward_m)
         ink.text((0, 19, left, 16), "Track", "muted")
         ink.bar((left, 25, span, 5), 0, "line")
-        limit = left + (value.forward_limit + self._limits.length_m) * per_m
+        back, front, limit = (
+            left + min(max((metres + self._limits.length_m) * per_m, 0), span)
+            for metres in (*value.along, value.forward_limit)
+        )
+        ink.bar((back, 25, front - back, 5), 1, "accent")  # the stretch that it could be in
         ink.line(limit, 21, limit, 34, "muted", 2)
-        ink.disc(left + (value.position + self._limits.length_m) * per_m, 27.5, 6, "accent")
-        ink.text((width - 84, 19, 84, 16), f"{value.position + 0:.1f} m".replace("-", "−"), "muted", align=RIGHT)
+        ink.disc(front, 27.5, 6, "accent")
+        known = value.along[1] - value.along[0] < 0.1
+        words = f"{value.along[1] + 0:.1f} m".replace("-", "−") if known else "in doubt"
+        ink.text((width - 84, 19, 84, 16), words, "muted" if known else "warn", align=RIGHT)
+        ink.text((0, 38, width, 16), value.facing, "warn", 11)

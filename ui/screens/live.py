@@ -5,12 +5,15 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog
 
 from console import events as ev
 from console import intents
+from console.errors import explain
 from console.intents import Intent
 from console.runner import Runner
 from console.simulation.demo import Demo
+from console.whole_files import write_whole
 from ui.screens import live_status
 from ui.screens.live_keys import LiveKeys
 from ui.screens.session_view import SessionView
@@ -24,11 +27,12 @@ MOVING_MS, RESTING_MS = 40, 100
 # Drawing waits this long after a change, so that the runner and the learner get the interpreter first.
 SETTLE_MS = 6
 _TERMINAL = logging.getLogger(__name__)  # unlike print, it cannot fail once the terminal has gone
-_END = intents.End("ended by the operator")
 
 
 class LiveScreen(SessionView):
     left_session = Signal()
+    saved = Signal()  # the session is over, and all of it is on the disk
+    given_up = Signal()  # the operator wants to quit although it is not
     replay_wanted = Signal(Path)
     _changed = Signal()
 
@@ -41,6 +45,8 @@ class LiveScreen(SessionView):
         self._snapshot = runner.snapshot
         self._pressed: list[Intent] = []
         self._told = ""
+        self._copy: Path | None = None
+        self._finishing = False
         self._build(study)
         self._router = keys.router
         self._keys = keys
@@ -61,12 +67,15 @@ class LiveScreen(SessionView):
         self._arm = controls.button(intents.Arm(), "Start", "solid", "accent", 34)
         self._leave = Button("Home", self.left_session.emit, look="solid", tone="accent", height=34)
         self._replay = Button("Replay", self._ask_for_replay, height=34)
-        self._end = Button("End…", self._ask_to_end, controls.key(_END), height=36)
-        self._confirm = controls.button(_END, "End the session", "solid", "warn", 34)
-        self._end.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._confirm.hide()
-        self._leave.hide()
-        self._replay.hide()
+        self._end = controls.button(intents.AskToEnd(), "End…", height=36)
+        # Not the same button again, so that a double click cannot end a visit.
+        self._confirm = Button("End it", self._confirm_end, self._end.key, "solid", "warn", 34)
+        self._save_copy = Button("Save a copy…", self._ask_for_a_copy, look="solid", tone="accent", height=34)
+        self._give_up = Button("Quit anyway", self.given_up.emit, tone="alarm", height=34)
+        for button in (self._confirm, self._give_up):
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        for button in (self._confirm, self._leave, self._replay, self._save_copy, self._give_up):
+            button.hide()
         top = Strip(
             (Heading.of_session(header, self.task.learners[header.learner], study), 30),
             (self.clock, 28),
@@ -75,7 +84,9 @@ class LiveScreen(SessionView):
             self._end,
             controls.button(intents.Stop(), "STOP", "solid", "stop", 42),
         )
-        banner = row((self.banner, 1), self._confirm, self._arm, self._replay, self._leave)
+        banner = row(
+            (self.banner, 1), self._confirm, self._arm, self._replay, self._leave, self._save_copy, self._give_up
+        )
         self.arrange(
             top,
             banner,
@@ -97,16 +108,27 @@ class LiveScreen(SessionView):
         self.setFocus()
         self._refresh()
 
-    def finish(self, reason: str) -> None:
-        """Stop the robot and close the log, whether or not the session had ended."""
+    def finish(self, reason: str) -> bool:
+        """Stop the robot and end the session, if it had not ended. Says whether all of it is saved."""
+        self._finishing = True
         self.runner.link.stop()
         self._close_typing(intents.Stop())
-        self.runner.close(reason)
+        return self.runner.close(reason)
+
+    def let_go(self) -> str:
+        """The screen is about to go. Returns what is left unsaved, in words, or nothing."""
         self.runner.on_change = lambda: None
         self._router.listen(False)
         self._pulse.stop()
-        if self.runner.log.rescued:
-            _TERMINAL.warning("hridesk: the log could not be written. All of it is in %s", self.runner.log.rescued)
+        snapshot, log = self.runner.snapshot, self.runner.log.path
+        if snapshot.closed:
+            return ""
+        self.runner.abandon()
+        if snapshot.rescued:
+            return f"{log} is not whole. It will be completed from {snapshot.rescued} when hridesk next runs."
+        if self._copy:
+            return f"{log} is not whole. Put your copy, {self._copy}, in its place."
+        return f"{log} is not whole, and what it lacks is lost."
 
     def fault(self, reason: str) -> None:
         self.runner.post(intents.Fault(reason))
@@ -118,10 +140,13 @@ class LiveScreen(SessionView):
         self.window().activateWindow()
         self.ask(intent, self.runner.now())
 
+    def _confirm_end(self) -> None:
+        self._click(intents.AskToEnd())
+
     def ask(self, intent: Intent, t: float) -> None:
         if self.session.ended:
             return
-        if self._typing and isinstance(intent, intents.Stop | intents.Pause | intents.Arm | intents.End):
+        if self._typing and isinstance(intent, intents.Stop | intents.Pause | intents.Arm | intents.AskToEnd):
             self._close_typing(intent if isinstance(intent, intents.Arm) else intents.Stop())
         self.runner.link.pulse()  # hearing a key is the very proof of life
         self.runner.post(self.aimed(intent) if isinstance(intent, intents.Correct) else intent, t)
@@ -176,13 +201,13 @@ class LiveScreen(SessionView):
             self.controls.flash(intent := self._pressed.pop())
             if sound := self._keys.sounds.get(intent):
                 sound()
-        was_armed = self.session.armed
         self._snapshot = self.runner.snapshot
         self.session = session = self._snapshot.session
         self._arm.rename(self.board.next_move(session)[0])
         self._arm.setVisible(not session.armed and not session.ended)
-        if session.ended or (session.armed and not was_armed):
-            self._confirm.hide()
+        asking = session.asked_to_end and not session.ended
+        self._confirm.setVisible(asking)
+        self._end.setEnabled(not asking)
         if isinstance(session.link, ev.Unlinked) and session.link.reason != self._told:
             self._told = session.link.reason
             _TERMINAL.warning("hridesk: %s", self._told)
@@ -195,17 +220,29 @@ class LiveScreen(SessionView):
         self.present(session, self._snapshot.belief)
         show_palette(self.task, session, self.controls)
         self._animate(force=True)
+        if self._snapshot.closed:
+            self.saved.emit()
 
     def _show_end(self) -> None:
         self._pulse.stop()
         self._router.listen(False)
-        for button in (*self.controls.buttons.values(), self._end):
+        for button in self.controls.buttons.values():
             button.setEnabled(False)
-        self._leave.show()
-        self._replay.show()
+        for button in (self._leave, self._replay):
+            button.setVisible(self._snapshot.closed)
+
+    def _ask_for_a_copy(self) -> None:
+        log = self.runner.log
+        if name := QFileDialog.getSaveFileName(self, "Save a copy · hridesk", str(Path.home() / log.path.name))[0]:
+            try:
+                self._copy = write_whole(Path(name), bytes(log.contents))
+            except OSError as error:
+                self.banner.present(("alarm", "Not saved there either", explain(error)))
+            else:
+                self._show_banner()
 
     def _ask_for_replay(self) -> None:
-        self.replay_wanted.emit(self.runner.log.rescued or self.runner.log.path)
+        self.replay_wanted.emit(self.runner.log.path)
 
     def _beat(self) -> None:
         self.runner.link.pulse()
@@ -227,13 +264,20 @@ class LiveScreen(SessionView):
             or shown.selected != self.selected
         ):
             self.timeline.show_session(session, now, self.selected)
-            self._lights.present(live_status.lights(self._snapshot, self.runner.link.round_trip_s))
 
     def _show_banner(self) -> None:
-        session = self.session
+        session, snapshot, link = self.session, self._snapshot, self.runner.link
+        stalled = link.stalled and not self.runner.snapshot.session.ended
+        self._lights.present(live_status.lights(snapshot, link.round_trip_s, stalled))
+        stuck = stalled or bool(session.ended and snapshot.unsaved)
+        self._save_copy.setVisible(stuck and bool(session.ended))
+        self._give_up.setVisible(stuck and (self._finishing or bool(session.ended)))
         if session.ended:
-            log = self.runner.log
-            self.banner.present(("good", "Session ended", f"Saved as {log.rescued or log.path}"))
+            self.banner.present(live_status.ending(snapshot, self.runner.log.path, self._copy))
+        elif stalled:
+            self.banner.present(live_status.STALLED)
+        elif snapshot.unsaved or session.asked_to_end:
+            self.banner.present(live_status.banner(snapshot, self.board, self.runner.now()))
         elif self._keys.problem and session.started is None and isinstance(session.link, ev.Linked):
             self.banner.present(("warn", "Your own settings", self._keys.problem))
         elif self._demo and self._demo.playing and session.may_act:

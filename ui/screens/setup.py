@@ -164,7 +164,7 @@ class SetupScreen(Page):
                 offer(self.arm, ARMS, protocol.arm)
             else:
                 self.arm.addItem("Allocated by the study")
-            return f"{protocol.name} is valid."
+            return "\n".join([f"{protocol.name} is valid.", *preflight.motions(protocol)])
 
         self._protocol = None
         for box in (self.learner, self.pace, self.arm):

@@ -1,6 +1,8 @@
 """Folds events into the chase: steps, trials, the track and the learner's counts."""
 
+import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,8 +12,10 @@ from console.learners.mdp import Mdp
 from console.protocols.chase import UNSEEN, ChaseProtocol
 from console.series import Series
 from console.session import BY_SEQ, BY_TIME, Code, index_of
-from console.tasks.chase.state import Chase, ChaseSession, Counts, Step, Track
-from console.tasks.chase.track import travelled
+from console.tasks.chase import track as account
+from console.tasks.chase.state import Chase, ChaseSession, Counts, Step
+from console.tasks.chase.track import Restart, Track
+from hardware.meter import Leg
 
 _CUT_SHORT: dict[str | None, str] = {
     "stop": "cut short by a stop",
@@ -27,7 +31,7 @@ _ROUNDING_S = 1e-4
 class ChaseFold:
     def __init__(self, protocol: ChaseProtocol, mdp: Mdp) -> None:
         self._protocol, self._mdp = protocol, mdp
-        self._speeds = {action.id: action.mm_s for action in protocol.actions}
+        self._actions = {action.id: action for action in protocol.actions}
         self._progress = {response.id for response in protocol.responses if response.progress}
         self._resting, self._first_response = (item.id for item in protocol.states()[protocol.start])
         self._changes: dict[type[ev.Event], Callable[[ChaseSession, Any], Chase]] = {
@@ -45,6 +49,9 @@ class ChaseFold:
             ev.TrialStarted: self._start_trial,
             ev.TrialEnded: self._end_trial,
             ev.MarkedTooClose: self._mark_too_close,
+            ev.Moved: self._move,
+            ev.Linked: lambda s, e: replace(s.task, track=replace(s.task.track, overrun_s=e.overrun_s)),
+            ev.Repositioning: lambda s, _: replace(s.task, track=replace(s.task.track, restart=Restart())),
         }
 
     def evolve(self, session: ChaseSession, event: ev.Event) -> Chase:
@@ -52,10 +59,16 @@ class ChaseFold:
         return change(session, event) if change else session.task
 
     def track_at(self, chase: Chase, t: float) -> Track:
-        step = chase.running
-        if step is None:
-            return chase.track
-        return travelled(chase.track, self._speeds[step.began.action], min(t, step.until) - step.t)
+        """The account as it will be if the running step goes as planned until `t`. No live limit rests on this."""
+        return account.changed(chase.track, *self._unread(chase, t, sure=True))
+
+    def _unread(self, chase: Chase, t: float, sure: bool) -> list[Leg]:
+        """The running step's motion from the meter's last reading until `t`."""
+        if not (step := chase.running):
+            return []
+        action = self._actions[step.began.action]
+        seconds = min(min(t, step.until) - max(step.t, chase.track.read_at), self._protocol.step_s)
+        return [Leg(action.mm_s, action.deg_s, seconds if sure else 0.0, seconds)] if seconds > 0 else []
 
     def child_at(self, chase: Chase, codes: Series[Code], t: float, uncoded: str | None = None) -> str | None:
         """The child's state at `t`: the last code, unless the operator has lost sight of the child since."""
@@ -100,7 +113,8 @@ class ChaseFold:
         if chase.running is None:  # its start was on a damaged line
             return chase
         step = self._judge(chase, codes, replace(chase.running, end=t, cause=cause), len(chase.steps))
-        chase = replace(chase, steps=chase.steps.add(step), running=None, waiting=None, track=self.track_at(chase, t))
+        track = self.track_at(chase, t) if chase.track.overrun_s is None else chase.track
+        chase = replace(chase, steps=chase.steps.add(step), running=None, waiting=None, track=track)
         if chase.trial is None:  # the pair is about to be repositioned
             chase = _with_gap(chase, t)
         return self._tally(chase, step, 1)
@@ -184,38 +198,60 @@ class ChaseFold:
         return _with_gap(chase, event.t) if session.started is not None or session.codes else chase
 
     def _lose_step(self, session: ChaseSession, event: ev.Event) -> Chase:
-        return replace(self._break_off(session, event), running=None, track=self.track_at(session.task, event.t))
+        track = self._after_a_gap(session.task, self._protocol.step_s)
+        return replace(self._break_off(session, event), running=None, track=track)
 
     def _resume(self, session: ChaseSession, event: ev.Resumed) -> Chase:
-        """Nobody knows how much of its last step the robot drove, so the limits take it to have driven all."""
         chase = self._end_step(session.task, session.codes, round(event.t - event.gap, 4), "fault")
-        return replace(chase, track=self.track_at(session.task, event.t))
+        return replace(chase, track=self._after_a_gap(session.task, account.UNLOGGED_S))
+
+    def _after_a_gap(self, chase: Chase, seconds: float) -> Track:
+        """Nobody knows how much of its last step the robot drove, nor what it was told after that."""
+        track = account.changed(chase.track, *self._unread(chase, math.inf, sure=False))
+        return account.after_a_gap(track, self._protocol, seconds + (track.overrun_s or 0.0), chase.trial is not None)
+
+    def _move(self, session: ChaseSession, event: ev.Moved) -> Chase:
+        track = account.changed(session.task.track, *event.driven)
+        return replace(session.task, track=replace(track, read_at=event.t, to_come=event.to_come))
 
     def _correct(self, session: ChaseSession, event: ev.Corrected) -> Chase:
         chase = session.task
         if index_of(session.goals, event.target) is None:
             return self._recode(chase, session.codes, index_of(session.codes, event.target))
         index = chase.trials.rank(event.target, BY_SEQ) - 1
-        return replace(chase, trials=chase.trials.put(index, replace(chase.trials[index], outcome="unfinished")))
+        if index < 0 or (goal := chase.trials[index]).seq != event.target:  # it has been retracted already
+            return chase
+        without = next(
+            (end for end in chase.track_ends if end.trial == goal.trial), replace(goal, outcome="unfinished")
+        )
+        track = account.reconsidered(chase.track, partial(_slipped, session))
+        return replace(chase, trials=chase.trials.put(index, without), track=track, proposal=None)
 
     def _start_trial(self, session: ChaseSession, event: ev.TrialStarted) -> Chase:
-        """The pair has been repositioned, unless the last trial ended by a slip. A "too close" since then stands."""
-        chase, track = session.task, session.task.track
-        if not ((last := chase.trials.last) and last.outcome == "unfinished"):
-            track = Track(clear_at=-self._protocol.track.back_off_m if chase.too_close_since_trial else None)
-        return replace(chase, trial=event, track=track, too_close_since_trial=False, proposal=None)
+        track = account.restarted(session.task.track, partial(_slipped, session))
+        return replace(session.task, trial=event, track=track, proposal=None)
 
     def _end_trial(self, session: ChaseSession, event: ev.TrialEnded) -> Chase:
         chase = session.task
+        if (last := chase.trials.last) and last.trial == event.trial:  # the child arrived after the robot
+            return replace(chase, trials=chase.trials.put(-1, event), track_ends=chase.track_ends.add(last))
         step = chase.running  # in key pace it still awaits its code, but its motion is over
         running = replace(step, until=min(step.until, event.t)) if step else None
-        return replace(chase, trial=None, trials=chase.trials.add(event), running=running)
+        track = replace(chase.track, restart=Restart(event.seq if event.outcome == "goal" else 0))
+        return replace(chase, trial=None, trials=chase.trials.add(event), running=running, track=track)
 
     def _mark_too_close(self, session: ChaseSession, event: ev.MarkedTooClose) -> Chase:
+        """The line goes behind where the robot was at the key's press, which is a little before it was heard."""
         chase = session.task
-        clear_at = self.track_at(chase, event.t).position - self._protocol.track.back_off_m
-        track = replace(chase.track, clear_at=clear_at)
-        return replace(chase, track=track, too_close_since_trial=chase.trial is None, proposal=None)
+        since_the_press_m = max(chase.track.read_at - event.t, 0.0) * self._protocol.fastest_mm_s / 1000
+        behind_m = self._protocol.track.back_off_m + since_the_press_m
+        track = account.line_drawn(chase.track, behind_m, account.TOO_CLOSE, chase.trial is not None)
+        return replace(chase, track=track, proposal=None)
+
+
+def _slipped(session: ChaseSession, goal: int) -> bool:
+    code = session.code(goal)
+    return code is not None and code.value is None
 
 
 def _with_gap(chase: Chase, t: float) -> Chase:

@@ -6,22 +6,21 @@ from typing import Literal
 from console import events as ev
 from console import intents
 from console.protocols.chase import ChaseProtocol
-from console.tasks.chase import track
-from console.tasks.chase.fold import ChaseFold
+from console.tasks.chase.limits import Limits, Room
 from console.tasks.chase.state import Chase, ChaseSession
 
 DOUBLE_TAP_S = 0.25
-# A step chosen this soon after the last one closed takes over its motion and its closing time, so steps do not drift.
-HANDOVER_S = 0.1
+# A step chosen this soon after the last one closed is dated from that close, so steps do not drift.
+ON_TIME_S = 0.1
 
 
 class ChaseRules:
-    def __init__(self, protocol: ChaseProtocol, fold: ChaseFold) -> None:
-        self._protocol, self._fold = protocol, fold
+    def __init__(self, protocol: ChaseProtocol, limits: Limits) -> None:
+        self._protocol, self._limits = protocol, limits
         self._actions = {action.id: action for action in protocol.actions}
 
-    def blocked(self, chase: Chase, action: str, t: float) -> str:
-        return track.blocked(self._fold.track_at(chase, t), self._protocol.track, self._actions[action])
+    def room(self, chase: Chase, action: str) -> Room:
+        return self._limits.room(chase.track, self._actions[action])
 
     def respond(self, session: ChaseSession, intent: intents.Intent, t: float) -> list[ev.Event]:
         match intent:
@@ -33,11 +32,21 @@ class ChaseRules:
                 return self._approve(session, _not_before_the_last_step(session.task, t))
             case intents.ReachGoal() if session.task.trial:
                 return self._end_trial(session, _not_before_the_last_step(session.task, t), "goal")
+            case intents.ReachGoal() if (last := session.task.trials.last) and last.outcome == "track end":
+                t = max(t, last.t)  # a child who follows the robot arrives after it
+                return [
+                    ev.TrialEnded(t=t, trial=last.trial, outcome="goal", duration=round(last.duration + t - last.t, 4))
+                ]
+            case intents.Reposition() if session.task.trial:
+                t = _not_before_the_last_step(session.task, t)
+                return [*self._end_trial(session, t, "unfinished"), ev.Repositioning(t=t)]
+            case intents.Reposition():
+                return [ev.Repositioning(t=t)]
             case intents.ReachGoal():
                 return [ev.Ignored(t=t, request="Goal reached", reason="no trial is under way")]
             case intents.TooClose():
                 step = session.task.running
-                approaching = step and self._actions[step.began.action].mm_s > 0 and t < step.until
+                approaching = step and step.began.toward and t < step.until
                 return [*(_close(session.task, t, "too close") if approaching else []), ev.MarkedTooClose(t=t)]
         return []
 
@@ -65,7 +74,7 @@ class ChaseRules:
         if step and self._protocol.pace == "timed":
             whole = step.until - step.t > self._protocol.step_s - 0.001
             return _close(chase, step.until, "time" if whole else "limit", "clock")
-        if track.at_end(self._fold.track_at(chase, now), self._protocol.track):
+        if self._limits.at_end(chase.track):
             return self._end_trial(session, now, "track end")
         if step:
             return [ev.Waiting(t=step.until, on="code")]
@@ -73,10 +82,10 @@ class ChaseRules:
             wait = ev.Waiting(t=now, on="approval" if session.mode == "approve" else "wizard")
             if chase.waiting is None or chase.waiting.on != wait.on:
                 return [wait]
-        if chase.proposal is None:
+        if chase.proposal is None or (room := self.room(chase, chase.proposal.action)).blocked:
             return [propose()] if propose else []
         if session.mode == "auto" and propose:
-            return [self._start(session, chase.proposal.action, self._onset(session, now), "learner", "learner")]
+            return [self._start(session, chase.proposal.action, room, self._onset(session, now), "learner", "learner")]
         return []
 
     def _reminder_due(self, session: ChaseSession) -> float | None:
@@ -86,7 +95,7 @@ class ChaseRules:
 
     def _onset(self, session: ChaseSession, now: float) -> float:
         chase, last, code = session.task, session.task.steps.last, session.codes.last
-        if chase.at_rest or chase.waiting or last is None or last.end is None or now - last.end > HANDOVER_S:
+        if chase.at_rest or chase.waiting or last is None or last.end is None or now - last.end > ON_TIME_S:
             return now
         if self._protocol.pace == "key" and code:
             return max(last.end, code.t)
@@ -109,8 +118,10 @@ class ChaseRules:
             if not chase.waiting:
                 return []
             reason = "its step still awaits a code"
-        elif not (reason := self.blocked(chase, action, t)):
-            return [*_close(chase, t, "override"), self._start(session, action, t, "wizard", "operator")]
+        elif (room := self.room(chase, action)).blocked:
+            reason = room.blocked
+        else:
+            return [*_close(chase, t, "override"), self._start(session, action, room, t, "wizard", "operator")]
         return [ev.Ignored(t=t, request=self._actions[action].name, reason=reason)]
 
     def _approve(self, session: ChaseSession, t: float) -> list[ev.Event]:
@@ -121,11 +132,14 @@ class ChaseRules:
             return [ev.Ignored(t=t, request="Enter", reason="in manual control, an action's own key moves the robot")]
         if chase.proposal is None:
             return [ev.Ignored(t=t, request="Enter", reason="the learner has no proposal yet")]
-        return [self._start(session, chase.proposal.action, t, "learner", "operator")]
+        if (room := self.room(chase, chase.proposal.action)).blocked:
+            return [ev.Ignored(t=t, request="Enter", reason=room.blocked)]
+        return [self._start(session, chase.proposal.action, room, t, "learner", "operator")]
 
-    def _start(self, session: ChaseSession, action: str, t: float, by: ev.Chooser, origin: ev.Origin) -> ev.Event:
+    def _start(
+        self, session: ChaseSession, action: str, room: Room, t: float, by: ev.Chooser, origin: ev.Origin
+    ) -> ev.Event:
         chase = session.task
-        room = track.room_s(self._fold.track_at(chase, t), self._protocol.track, self._actions[action])
         standing = chase.proposal.action if chase.proposal else ""
         return ev.StepStarted(
             t=t,
@@ -134,13 +148,16 @@ class ChaseRules:
             action=action,
             proposed=chase.running.began.proposed if chase.running else standing,
             chosen_by=by,
-            until=round(t + min(self._protocol.step_s, room), 4),
+            until=round(t + room.seconds, 4),
+            toward=room.toward,
         )
 
-    def _end_trial(self, session: ChaseSession, t: float, outcome: Literal["goal", "track end"]) -> list[ev.Event]:
+    def _end_trial(
+        self, session: ChaseSession, t: float, outcome: Literal["goal", "track end", "unfinished"]
+    ) -> list[ev.Event]:
         chase = session.task
         assert chase.trial
-        origin: ev.Origin = "operator" if outcome == "goal" else "clock"
+        origin: ev.Origin = "clock" if outcome == "track end" else "operator"
         closing = _close(chase, t, "trial") if self._protocol.pace == "timed" else []  # else it awaits its code
         return [*closing, _trial_ended(chase.trial, t, outcome, origin), ev.Held(t=t, origin=origin, cause="trial")]
 

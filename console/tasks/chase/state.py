@@ -5,6 +5,7 @@ from msgspec import Struct
 from console import events as ev
 from console.series import Series
 from console.session import Session
+from console.tasks.chase.track import Track
 
 Counts = tuple[tuple[int, ...], ...]  # [state][action × responses + response]
 
@@ -25,14 +26,6 @@ class Step(Struct, frozen=True, gc=False):
     flaw: str = "still running"  # why it is not learned from; empty if it is
 
 
-class Track(Struct, frozen=True, gc=False):
-    """Dead reckoning within a trial, in metres toward the child from where the robot began."""
-
-    position: float = 0.0
-    furthest_back: float = 0.0
-    clear_at: float | None = None  # after "too close", the point that the robot must back to
-
-
 class Chase(Struct, frozen=True):
     counts: Counts
     steps: Series[Step] = Series()  # finished ones
@@ -41,8 +34,8 @@ class Chase(Struct, frozen=True):
     gaps: Series[float] = Series()  # moments after which the child is unknown until the next code
     trial: ev.TrialStarted | None = None
     trials: Series[ev.TrialEnded] = Series()
-    track: Track = Track()  # as of the running step's onset
-    too_close_since_trial: bool = False
+    track_ends: Series[ev.TrialEnded] = Series()  # those that a later goal replaced, in case it is retracted
+    track: Track = Track()
     proposal: ev.Proposed | None = None  # None whenever something that it rested on has changed
     waiting: ev.Waiting | None = None
     overrides: int = 0

@@ -16,11 +16,14 @@ from console.learners.uncertainty import LEVEL
 from console.protocols.chase import UNSEEN, ChaseProtocol
 from console.session import BY_SEQ
 from console.tasks.chase.fold import ChaseFold
-from console.tasks.chase.rules import HANDOVER_S, ChaseRules
+from console.tasks.chase.limits import Limits
+from console.tasks.chase.rules import ChaseRules
 from console.tasks.chase.state import Chase, ChaseSession, Counts
 from console.tasks.task import StepRow, Task
 from hardware.commands import Command, Drive, Ping, Stand
 
+# When a code closes a step, its motion lasts this much longer, so that the next step can take over without a jolt.
+CARRY_ON_S = 0.05
 OUTCOMES = {"goal": "goal reached", "track end": "end of the track", "unfinished": "unfinished"}
 
 
@@ -33,7 +36,8 @@ class ChaseTask(Task[ChaseProtocol, Chase, Counts, ChaseBelief]):
         super().__init__(protocol, seed)
         self.mdp = Mdp(protocol)
         self.folding = ChaseFold(protocol, self.mdp)
-        self.rules = ChaseRules(protocol, self.folding)
+        self.limits = Limits(protocol)
+        self.rules = ChaseRules(protocol, self.limits)
         self.actions = {action.id: action for action in protocol.actions}
         self.action_names = {action.id: action.name for action in protocol.actions}
         self.response_names = {response.id: response.name for response in protocol.responses}
@@ -60,11 +64,18 @@ class ChaseTask(Task[ChaseProtocol, Chase, Counts, ChaseBelief]):
     def deadline(self, session: ChaseSession) -> float | None:
         return self.rules.deadline(session)
 
+    def in_mid_step(self, session: ChaseSession, now: float) -> bool:
+        return (step := session.task.running) is not None and now < step.until
+
     def commands(self, session: ChaseSession, event: ev.Event, now: float) -> tuple[Command, ...]:
         match event:
             case ev.StepStarted():
-                motion, *rest = self.actions[event.action].commands(event.until - now + HANDOVER_S)
+                motion, *rest = self.actions[event.action].commands(round(event.until - now, 4), bool(event.toward))
                 return (self._stand(session, now) if motion == Stand() else motion, *rest)
+            case ev.StepEnded(cause="code") if (step := session.task.running) and now < step.until:
+                seconds = min(CARRY_ON_S, step.until - now)
+                motion, *_ = self.actions[step.began.action].commands(seconds, bool(step.began.toward))
+                return (motion,) if isinstance(motion, Drive) else ()
             case ev.Waiting():
                 return (self._stand(session, now),)
             case ev.NoteOpened() | ev.StepEnded(cause="limit" | "too close"):
@@ -102,9 +113,18 @@ class ChaseTask(Task[ChaseProtocol, Chase, Counts, ChaseBelief]):
         return counts
 
     def propose(self, session: ChaseSession, t: float, belief: ChaseBelief) -> ev.Proposed:
+        unavailable = tuple(action for action in self.actions if self.rules.room(session.task, action).blocked)
+        return self._propose(session, t, belief, unavailable)
+
+    def propose_again(self, session: ChaseSession, logged: ev.Proposed, belief: ChaseBelief) -> ev.Proposed:
+        return self._propose(session, logged.t, belief, logged.unavailable or ())
+
+    def _propose(
+        self, session: ChaseSession, t: float, belief: ChaseBelief, unavailable: tuple[str, ...]
+    ) -> ev.Proposed:
         chase = session.task
         state, _ = self.folding.next_state(session)
-        available = np.array([not self.rules.blocked(chase, action, t) for action in self.actions])
+        available = np.array([action not in unavailable for action in self.actions])
         step = chase.next_step
         draws = uniform(2, self.seed, "action", step)
         action, explores, epsilon = choose(belief, state, available, self.protocol.learner.exploration, draws)
@@ -117,6 +137,7 @@ class ChaseTask(Task[ChaseProtocol, Chase, Counts, ChaseBelief]):
             state=self.mdp.names[state],
             epsilon=round(float(epsilon), 6),
             values=tuple(belief.q.round(4).ravel().tolist()),
+            unavailable=unavailable,
         )
 
     def rows(self, session: ChaseSession) -> Iterator[StepRow]:
@@ -154,6 +175,8 @@ class ChaseTask(Task[ChaseProtocol, Chase, Counts, ChaseBelief]):
                 return f"Trial {event.trial}: {OUTCOMES[event.outcome]} after {event.duration:.1f} s"
             case ev.MarkedTooClose():
                 return "Too close"
+            case ev.Repositioning():
+                return "Repositioning the pair"
         return event.type
 
     def model(self, belief: ChaseBelief) -> dict[str, Any]:

@@ -1,37 +1,84 @@
-"""Dead reckoning along the track, and the travel limits that follow from it."""
+"""The one account of where the robot is: what the meter read, "too close", crashes and repositionings, in order."""
 
-import math
+from collections.abc import Callable
+from functools import reduce
 
-from console.protocols.chase import Action, TrackLimits
-from console.tasks.chase.state import Track
+from msgspec import Struct
+from msgspec.structs import replace
 
-SLACK_M = 0.005  # a limit this near counts as reached
+from console.protocols.chase import ChaseProtocol
+from console.series import Series
+from console.tasks.chase.reckoning import Whereabouts, after_leg, either, with_line
+from hardware.meter import Leg
 
-
-def travelled(track: Track, mm_s: int, seconds: float) -> Track:
-    position = track.position + mm_s * max(seconds, 0) / 1000
-    cleared = track.clear_at is None or position <= track.clear_at + SLACK_M
-    return Track(position, min(track.furthest_back, position), None if cleared else track.clear_at)
-
-
-def at_end(track: Track, limits: TrackLimits) -> bool:
-    return track.position <= SLACK_M - limits.length_m
+# A crash can lose the log's last moments. The robot is stopped, or its lease is over, this soon after the last of them.
+UNLOGGED_S = 1.0
+TOO_CLOSE, CRASHED = "too close", "its place is in doubt after the crash"
 
 
-def blocked(track: Track, limits: TrackLimits, action: Action) -> str:
-    """Why the action is unavailable, or nothing. Only motion toward the child ever is."""
-    if action.mm_s <= 0:
-        return ""
-    if track.clear_at is not None:
-        return "too close, until the robot has backed away"
-    if track.position - track.furthest_back >= limits.forward_m - SLACK_M:
-        return f"the robot is {limits.forward_m:g} m ahead of its furthest point back"
-    return ""
+class Line(Struct, frozen=True, gc=False):
+    behind_m: float
 
 
-def room_s(track: Track, limits: TrackLimits, action: Action) -> float:
-    """How long the action can run before it meets a limit."""
-    if not action.mm_s:
-        return math.inf
-    limit = track.furthest_back + limits.forward_m if action.mm_s > 0 else -limits.length_m
-    return max(0.0, (limit - track.position) * 1000 / action.mm_s)
+class Restart(Struct, frozen=True, gc=False):
+    """A trial starts, with the pair repositioned unless the goal that ended the last one was a slip."""
+
+    goal: int = 0  # that goal's sequence number, or 0 if the trial ended otherwise
+    line_m: float | None = None  # a line that was drawn between the trials holds in the new one
+
+
+Change = Leg | Line | Restart
+Slipped = Callable[[int], bool]  # whether the goal with this sequence number has been retracted
+
+
+class Track(Struct, frozen=True):
+    at: Whereabouts = Whereabouts()
+    read_at: float = 0.0  # when the meter was last read
+    to_come: tuple[Leg, ...] = ()  # what the commands sent by then could still bring
+    overrun_s: float | None = None  # the linked robot's. None in a version 1 log, whose motion was not metered
+    line_because: str = TOO_CLOSE
+    restart: Restart = Restart()  # how the next trial will begin
+    changes: Series[Change] = Series()
+
+
+def changed(track: Track, *changes: Change, slipped: Slipped = lambda _: False) -> Track:
+    at, history = track.at, track.changes
+    for change in changes:
+        at, history = _after(at, change, slipped), history.add(change)
+    return replace(track, at=at, changes=history)
+
+
+def line_drawn(track: Track, behind_m: float, because: str, in_a_trial: bool) -> Track:
+    restart = track.restart if in_a_trial else replace(track.restart, line_m=behind_m)
+    return replace(changed(track, Line(behind_m)), line_because=because, restart=restart)
+
+
+def restarted(track: Track, slipped: Slipped) -> Track:
+    return replace(changed(track, track.restart, slipped=slipped), restart=Restart())
+
+
+def reconsidered(track: Track, slipped: Slipped) -> Track:
+    """A goal was retracted. Works forward again from the last repositioning that nobody doubts."""
+    changes = track.changes
+    certain = (i for i in reversed(range(len(changes))) if isinstance(c := changes[i], Restart) and not slipped(c.goal))
+    since = (changes[i] for i in range(next(certain, 0), len(changes)))
+    return replace(track, at=reduce(lambda at, change: _after(at, change, slipped), since, Whereabouts()))
+
+
+def after_a_gap(track: Track, protocol: ChaseProtocol, seconds: float, in_a_trial: bool) -> Track:
+    """Part of the log is lost. The robot may have done anything in it, and the operator may have pressed T."""
+    speeds, turns = [a.mm_s for a in protocol.actions], [a.deg_s for a in protocol.actions]
+    velocities = ((0, max(turns)), (0, min(turns)), (max(speeds), 0), (min(speeds), 0))
+    astray = changed(track, *track.to_come, *(Leg(mm_s, deg_s, 0.0, seconds) for mm_s, deg_s in velocities))
+    return line_drawn(replace(astray, to_come=()), protocol.track.back_off_m, CRASHED, in_a_trial)
+
+
+def _after(at: Whereabouts, change: Change, slipped: Slipped) -> Whereabouts:
+    match change:
+        case Leg():
+            return after_leg(at, change)
+        case Line(behind_m):
+            return with_line(at, behind_m)
+        case Restart(goal, line_m):
+            repositioned = Whereabouts(past_line=line_m)
+            return either(at, repositioned) if slipped(goal) else repositioned

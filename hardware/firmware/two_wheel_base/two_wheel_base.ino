@@ -11,6 +11,7 @@ const long MAX_MM_S2 = 600;  // limits speeding up only: slowing and stopping ar
 
 const long MAX_LEASE_MS = 1000;
 const unsigned long RAMP_MS = 10;
+const unsigned long COAST_MS = 40;  // after a lease, the wheels still have their speed for about this long
 const unsigned long RELEASE_MS = 50;
 const size_t MAX_COMMAND_BYTES = 64;
 const size_t MAX_LINE_BYTES = 512;
@@ -32,6 +33,7 @@ Wheel wheels[] = {{5, 4, 7, 0, 0}, {6, 8, 9, 0, 0}};  // left, right
 Switch switches[] = {{2, "bump", false, 0}, {3, "estop", false, 0}};
 
 bool driving = false;
+long coasting[2] = {0, 0};  // each wheel's speed when the last lease ran out
 unsigned long leaseEnds = 0, rampedAt = 0;
 char line[MAX_LINE_BYTES + 1];
 size_t lineLength = 0;
@@ -49,9 +51,17 @@ void power(int side, long speed) {
 void halt() {
   driving = false;
   for (int side = 0; side < 2; side++) {
-    wheels[side].wanted = 0;
+    wheels[side].wanted = coasting[side] = 0;
     power(side, 0);
   }
+}
+
+// A lease ends with its step. If the next step follows at once, it takes up the speed instead of starting from rest.
+void expire() {
+  long left = wheels[0].speed, right = wheels[1].speed;
+  halt();
+  coasting[0] = left;
+  coasting[1] = right;
 }
 
 void ramp() {
@@ -130,6 +140,8 @@ const char *drive(const char *arguments) {
   long spread = turn * WHEEL_GAP_MM * 314 / 36000;  // a positive turn is anticlockwise
   wheels[0].wanted = constrain(speed - spread, -MAX_MM_S, MAX_MM_S);
   wheels[1].wanted = constrain(speed + spread, -MAX_MM_S, MAX_MM_S);
+  if (!driving && millis() - leaseEnds <= COAST_MS)
+    for (int side = 0; side < 2; side++) wheels[side].speed = coasting[side];
   leaseEnds = until;
   driving = true;
   return "";
@@ -212,7 +224,7 @@ void loop() {
   wdt_reset();
   unsigned long now = millis();
   watchSwitches(now);
-  if (driving && (long)(leaseEnds - now) <= 0) halt();
+  if (driving && (long)(leaseEnds - now) <= 0) expire();
   if (driving && now - rampedAt >= RAMP_MS) {
     rampedAt = now;
     ramp();

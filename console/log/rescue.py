@@ -1,0 +1,82 @@
+"""A second copy of a log that cannot be written, kept in hridesk's own folder until the study has all of it."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+
+from console.errors import InputError
+from console.folders import rescue_folder
+from console.whole_files import write_whole
+
+_ORIGIN = ".origin"  # beside each copy, a file with the path of its log
+
+
+class Rescue:
+    """Its disk may be the very one that is failing, so it works in a thread and claims only what it has stored."""
+
+    def __init__(self, log: Path) -> None:
+        self.copy = rescue_folder() / log.name
+        self._log = log.absolute()
+        self._kept = 0
+        self._thread: Thread | None = None
+
+    def holds(self, contents: bytearray) -> bool:
+        return self._kept == len(contents)
+
+    def keep(self, contents: bytearray) -> None:
+        """Returns at once. Call it again until it `holds` them."""
+        if not self.holds(contents) and not (self._thread and self._thread.is_alive()):
+            self._thread = Thread(target=self._write, args=(bytes(contents),), name="log", daemon=True)
+            self._thread.start()
+
+    def discard(self) -> None:
+        """The log is whole and closed."""
+        if self._thread:
+            self._thread.join(timeout=1.0)
+            with suppress(OSError):
+                _remove(self.copy)
+
+    def _write(self, data: bytes) -> None:
+        with suppress(OSError):
+            self.copy.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(self.copy.with_suffix(_ORIGIN), os.fsencode(self._log))
+            write_whole(self.copy, data)
+            self._kept = len(data)
+
+
+def restore_rescued() -> list[str]:
+    """Completes each log that has a rescued copy, and returns what the user should know."""
+    notices = []
+    for origin in sorted(rescue_folder().glob(f"*{_ORIGIN}")):
+        copy, log = origin.with_suffix(".jsonl"), Path(os.fsdecode(origin.read_bytes()))
+        try:
+            notices.append(_restore(copy, log))
+        except InputError:  # a console is still writing it
+            pass
+        except OSError as error:
+            notices.append(f"{log} lacks lines that wait in {copy}, and cannot be completed yet ({error.strerror}).")
+    return list(filter(None, notices))
+
+
+def _restore(copy: Path, log: Path) -> str:
+    from console.log.locks import locked  # slow to import, and every command comes by here
+
+    rescued, notice = copy.read_bytes() if copy.exists() else b"", ""
+    if rescued:
+        with log.open("r+b") as file, locked(log):
+            there = file.read()
+            if not (there.startswith(rescued) or rescued.startswith(there)):
+                return f"{log} and its rescued copy {copy} each have lines of their own. Keep one, and remove the copy."
+            if missing := rescued[len(there) :]:
+                file.write(missing)
+                file.flush()
+                notice = f"{log} is whole again, from its rescued copy."
+            os.fsync(file.fileno())
+    _remove(copy)
+    return notice
+
+
+def _remove(copy: Path) -> None:
+    for file in (copy, copy.with_suffix(_ORIGIN)):
+        file.unlink(missing_ok=True)

@@ -1,0 +1,66 @@
+"""Log format 1 did not record which actions a proposal could not choose. This works them out as release 0.1.0 did.
+
+That release reckoned along one line, from the steps as they were planned. Nothing here guards a robot.
+"""
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from console import events as ev
+from console.protocols.chase import ChaseProtocol
+
+_SLACK_M = 0.005
+
+
+def with_limits(protocol: ChaseProtocol, events: list[ev.Event]) -> list[ev.Event]:
+    track = _Track(protocol)
+    upgraded: list[ev.Event] = []
+    forward = tuple(action.id for action in protocol.actions if action.mm_s > 0)
+    for event in events:
+        if isinstance(event, ev.Proposed) and event.unavailable is UNSET:
+            upgraded.append(replace(event, unavailable=forward if track.bars_forward() else ()))
+        else:
+            track.follow(event)
+            upgraded.append(event)
+    return upgraded
+
+
+class _Track:
+    def __init__(self, protocol: ChaseProtocol) -> None:
+        self._limits = protocol.track
+        self._speeds = {action.id: action.mm_s / 1000 for action in protocol.actions}
+        self._position = self._furthest_back = 0.0
+        self._clear_at: float | None = None
+        self._step: ev.StepStarted | None = None
+        self._last_trial: ev.TrialEnded | None = None
+        self._in_a_trial = self._too_close_between_trials = False
+
+    def bars_forward(self) -> bool:
+        return self._clear_at is not None or self._position - self._furthest_back >= self._limits.forward_m - _SLACK_M
+
+    def follow(self, event: ev.Event) -> None:
+        match event:
+            case ev.StepStarted():
+                self._step = event
+            case ev.StepEnded() | ev.Damaged() | ev.Resumed() if self._step:
+                self._position, self._step = self._position_at(event.t), None
+                self._furthest_back = min(self._furthest_back, self._position)
+                if self._clear_at is not None and self._position <= self._clear_at + _SLACK_M:
+                    self._clear_at = None
+            case ev.MarkedTooClose():
+                self._clear_at = self._position_at(event.t) - self._limits.back_off_m
+                self._too_close_between_trials = not self._in_a_trial
+            case ev.TrialEnded():
+                self._last_trial, self._in_a_trial = event, False
+                self._step = self._step and replace(self._step, until=min(self._step.until, event.t))
+            case ev.Corrected() if self._last_trial and event.target == self._last_trial.seq:
+                self._last_trial = replace(self._last_trial, outcome="unfinished")
+            case ev.TrialStarted():
+                if not (self._last_trial and self._last_trial.outcome == "unfinished"):
+                    self._position = self._furthest_back = 0.0
+                    self._clear_at = -self._limits.back_off_m if self._too_close_between_trials else None
+                self._in_a_trial, self._too_close_between_trials = True, False
+
+    def _position_at(self, t: float) -> float:
+        step = self._step
+        return self._position + (self._speeds[step.action] * max(min(t, step.until) - step.t, 0) if step else 0)
