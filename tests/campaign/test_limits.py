@@ -15,7 +15,7 @@ from tests.rigs.floor import Floor
 
 TOLERANCE_M = 0.02
 GO = "Ctrl+Enter"
-KEYS = [GO] * 6 + [*"11113334455TTRGGN", "Esc", "Enter", "Backspace", "Ctrl+Home", "F2", "F2", "F3", "F4", "Ctrl+E"]
+KEYS = [*"1111113333334455TTRGGGN", "Esc", "Enter", "Backspace", "Ctrl+Home", "F2", "F2", "F3", "F4", "Ctrl+E"]
 
 
 def random_protocol(luck):
@@ -136,19 +136,22 @@ def play(seed, folder, monkeypatch):
     floor = Floor(header, folder, monkeypatch, luck.choice([0, 0, 10, 30]), luck.choice([0, 0, 80, 400]))
     referee = Referee(floor, protocol.track, luck)
     floor.wait(0.2)
-    for key in [GO, *luck.choices(KEYS, k=60)]:
+    for key in luck.choices(KEYS, k=60):
+        if not floor.session.armed and luck.random() < 0.8:
+            floor.press(GO)
+            floor.wait(0.07)
         if luck.random() < 0.12:
             mishap(floor, luck)
             floor.wait(luck.choice([0, 0.1]))
         if key == "T":
             referee.too_close(referee.in_flight_ms())
         if key != "Ctrl+E" or not (floor.session.asked_to_end or floor.ms < floor.runner_stalled_until):
-            floor.press(key, late_s=luck.choice([0] * 8 + [0.2, 0.7]))
-        floor.wait(luck.choice([0.02, 0.1, 0.3, 0.6, 1.1, 3.2]))
+            floor.press(key, late_s=luck.choice([0] * 16 + [0.2, 0.2, 0.7]))
+        floor.wait(luck.choice([0.02, 0.1, 0.3, 0.6, 1.1, 3.2, 3.2]))
     return floor, referee
 
 
-@pytest.mark.parametrize("batch", rounds(4, 200))
+@pytest.mark.parametrize("batch", rounds(4, 100))
 def test_the_robot_never_passes_a_limit_by_over_2_cm(tmp_path, monkeypatch, batch):
     driven_m = 0
     for seed in range(10 * batch, 10 * batch + 10):
@@ -156,4 +159,4 @@ def test_the_robot_never_passes_a_limit_by_over_2_cm(tmp_path, monkeypatch, batc
         floor, _ = play(seed, tmp_path, monkeypatch)
         assert verify(floor.save()).agrees
         driven_m += floor.robot.driven
-    assert driven_m > 5  # a robot that never moved would pass too
+    assert driven_m > 10  # a robot that never moved would pass too

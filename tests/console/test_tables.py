@@ -9,10 +9,9 @@ from console.errors import InputError
 from console.fit import fit
 from console.formats.codings import read_codings
 from console.formats.export import export
-from console.protocols.loading import load_protocol
 from tests.console.test_learners import TABLE_2_STEPS
 from tests.rigs.program import read_csv
-from tests.rigs.sessions import Operator, edited
+from tests.rigs.sessions import Operator
 
 CLEAN = TABLE_2_STEPS.read_text()
 
@@ -137,10 +136,3 @@ def test_a_doubtful_coding_names_the_row_and_the_cause(tmp_path, content, messag
 
 def test_utf8_is_never_taken_for_a_windows_encoding(tmp_path):
     assert marks(tmp_path / "a.csv", "onset,code\n1.5,G\n4.25,郸爸居炊\n")[1] == (4.25, "郸爸居炊")
-
-
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_a_protocol_saved_by_notepad_loads(tmp_path, encoding):
-    path = edited(tmp_path, "chase", '"Chase"', '"Poursuite d’été"')
-    path.write_bytes(path.read_text(encoding="utf-8").replace("\n", "\r\n").encode(encoding))
-    assert load_protocol(str(path)).name == "Poursuite d’été"

@@ -41,7 +41,9 @@ class Program:
 
     @property
     def log(self):
-        return eventually(lambda: max(self.folder.rglob("*.jsonl"), default=None))
+        return eventually(
+            lambda: max((log for log in self.folder.rglob("*.jsonl") if log.parent.name != "rescued"), default=None)
+        )
 
     def events(self, kind=None):
         lines = self.log.read_text(encoding="utf-8").split("\n")[1:-1]

@@ -63,13 +63,18 @@ def test_rules_1_and_2_esc_and_space_stop_from_anywhere_and_latch(run_session, r
     set_moving(program, robot)
     desktop.press("/", "a", "space", "b", "esc")
     assert program.wait_for("note")["text"] == "a b"
-    assert [event["type"] for event in program.events()][-3:] == ["note_opened", "held", "note"]
+    assert [event["type"] for event in program.events() if event["type"] != "moved"][-3:] == [
+        "note_opened",
+        "held",
+        "note",
+    ]
 
     set_moving(program, robot)
     program.process.send_signal(signal.SIGUSR1)
     desktop.focus("A dialog")
     desktop.press("esc")
-    eventually(lambda: robot.speed == 0 and program.events()[-1].get("cause") == "stop")
+    eventually(lambda: robot.speed == 0 and program.events("held")[4:])
+    assert program.events("held")[4]["cause"] == "stop"
 
 
 def test_rule_3_after_kill_9_the_robot_is_still_and_no_code_is_lost(run_session, any_robot, desktop, tmp_path):
