@@ -6,10 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from console import events as ev
 from console import intents
 from console.header import Lesson
 from hardware import reports
 from hardware.commands import Drive, Say, Stand
+from hardware.meter import Leg
 from tests.rigs.sessions import Operator, big_chase, edited
 
 GO = "Ctrl+Enter"
@@ -197,6 +199,18 @@ def test_after_half_a_turn_it_is_back_that_is_limited_and_a_spin_never_is(tmp_pa
         ("f", False),
     ]
     assert (operator.rows[1].duration, len(operator.of("ignored"))) == (1, 1)
+
+
+def test_a_step_leaves_room_for_the_last_motion_until_the_robot_has_heard_of_its_end():
+    operator = manual().play("1", 3, "1", 1, "2", 0.1)
+    operator.conductor.emit([ev.Moved(t=operator.now, driven=(), to_come=(Leg(300, 0, 0, 0.4),))], operator.now)
+    assert operator.play("1", 3).rows[-1].duration == pytest.approx(0.8)
+
+
+def test_a_robot_that_can_overrun_its_last_command_stops_that_far_short_of_a_limit():
+    operator = manual()
+    operator.conductor.hear(reports.Linked("base", frozenset({"DRIVE"}), overrun_s=0.5), 0)
+    assert operator.play("1", 3, "1", 3).table("duration") == [(3,), (2.5,)]
 
 
 def test_the_track_ends_at_its_sides_too(tmp_path):

@@ -73,6 +73,20 @@ def test_speed_and_acceleration_are_limited_and_the_stop_button_holds_it(board, 
     assert board.orders == orders
 
 
+def test_a_drive_that_follows_a_lease_at_once_takes_up_its_speed_and_a_later_one_starts_from_rest(board, kept):
+    uart = kept(Uart(board))
+    for wait_ms, lowest in ((5, 51), (200, 3)):
+        ends = int(uart.drive(100)[2]) + 400
+        uart.ask(wire.frame(f"3 DRIVE 100 0 {ends}"))
+        while (clock := int(uart.ask(wire.frame("4 PING"))[2])) < ends + wait_ms:
+            pass
+        uart.ask(wire.frame(f"5 DRIVE 100 0 {clock + 400}"))
+        first = eventually(
+            lambda since=ends + wait_ms: [left for _, ms, left, _ in board.motors if ms > since and left]
+        )[0]
+        assert first == lowest or clock > ends + 30 > ends + wait_ms  # unless this machine was too slow to follow
+
+
 def test_a_damaged_or_endless_line_stops_it_and_a_strange_one_is_refused(board, kept):
     uart = kept(Uart(board))
     for noise in (b"3 PING*00\n", b"x" * 600 + b"\n"):
