@@ -9,7 +9,7 @@ from tests.rigs import eventually
 from tests.rigs.desktop import Desktop
 from tests.rigs.program import Program
 from tests.rigs.robot import WatchedRobot
-from ui.window import Window
+from ui.shell.window import Window
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"  # for windows in this process; the others get a real X server
 settings.register_profile(
@@ -27,7 +27,7 @@ def _own_home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def _garbage_is_collected_on_this_thread():
-    """As in the program: see ui/collector.py."""
+    """As in the program: see ui/shell/collector.py."""
     gc.disable()
     yield
     gc.collect(0)

@@ -9,7 +9,7 @@ import typer
 from typer import Option
 
 from console import __version__
-from console.errors import USER_ERRORS, explain
+from console.basics.errors import USER_ERRORS, explain
 from console.log.rescue import restore_rescued
 from ui.commands import data, robots, sessions, simulation, studies
 from ui.commands.shared import finish, need_display
@@ -29,7 +29,7 @@ def home(
         raise typer.Exit
     if context.invoked_subcommand is None:
         need_display()
-        from ui.app import open_window
+        from ui.shell.app import open_window
 
         open_window(lambda window: window.show_home())
     else:

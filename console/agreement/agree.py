@@ -10,15 +10,15 @@ from console.agreement import second_coding
 from console.agreement.code_map import CodeMap, has_subjects, with_subjects
 from console.agreement.compare import TOLERANCE_S, Agreement, compare
 from console.agreement.second_coding import SecondCoding
-from console.agreement.with_session import INDEPENDENT, against_session, as_it_ended, own_marks
-from console.errors import InputError
-from console.formats.coding import Coding, Mark, plain
-from console.formats.codings import pick, read_codings
-from console.formats.times import MAX_SECONDS
+from console.agreement.with_session import INDEPENDENT, against_session, own_marks
+from console.basics.errors import InputError
+from console.files.times import MAX_SECONDS
+from console.formats.marks import Coding, Mark, plain
+from console.formats.readers import pick, read_codings
 from console.log.reader import Log, read_log
+from console.protocols.tasks import make_task
 from console.study.folder import Study
 from console.study.visits import Visit
-from console.tasks import make_task
 
 
 class Source(Struct, frozen=True):
@@ -45,7 +45,7 @@ def is_log(path: Path) -> bool:
 def codings_in(path: Path) -> dict[str, Coding]:
     if is_log(path):
         log = read_log(path)
-        return {path.stem: Coding(own_marks(as_it_ended(log).fold()[1]), log.notices())}
+        return {path.stem: Coding(own_marks(log.as_it_ended().fold()[1]), log.notices())}
     return {path.stem: second_coding.load(path).coding} if second_coding.is_stored(path) else read_codings(path)
 
 
@@ -118,6 +118,6 @@ def _with_log(log: Log, b: Source, tolerance: float) -> Result:
         second = _translated(log, b, "")[0]
     exclusions = study.records().exclusions.get(log.path.stem, []) if (study := Study.around(log.path)) else []
     spans = tuple(each.span for each in exclusions if each.span)
-    visit, live = Visit(log.path, log.header.participant, log.header, "ended", spans=spans), as_it_ended(log)
+    visit, live = Visit(log.path, log.header.participant, log.header, "ended", spans=spans), log.as_it_ended()
     agreement, notices = against_session(visit, live, second, tolerance)
     return Result(agreement, [*log.notices(), *notices, *[INDEPENDENT] * (len(live.events) < len(log.events))], log)

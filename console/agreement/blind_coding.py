@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from console.agreement import second_coding
 from console.agreement.second_coding import CODED_HERE, SecondCoding
-from console.formats.coding import Coding, Mark
-from console.tasks.task import AnyTask
+from console.formats.marks import Coding, Mark
+from console.session.task import AnyTask
 
 
 class BlindCoding:

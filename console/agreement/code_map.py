@@ -6,11 +6,11 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from console.errors import InputError, suggest
-from console.formats.coding import Coding, Mark, plain
+from console.basics.errors import InputError, suggest
+from console.files.whole import write_whole
+from console.formats.marks import Coding, Mark, plain
+from console.session.task import AnyTask
 from console.study.folder import Study
-from console.tasks.task import AnyTask
-from console.whole_files import write_whole
 
 IGNORE = ""
 

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from console.agreement.kappa import NOTHING, Confusion
 from console.agreement.pairing import align, match
-from console.errors import InputError
-from console.formats.coding import Mark
+from console.basics.errors import InputError
+from console.formats.marks import Mark
 
 TOLERANCE_S = 2.0
 MAX_TOLERANCE_S = 3600
@@ -20,7 +20,7 @@ MAX_CODES = 200
 _ROUNDING_S = 0.002  # other programs keep milliseconds, and end a state one before the next
 
 
-class Step(Struct, frozen=True, gc=False):
+class StepClose(Struct, frozen=True, gc=False):
     number: int
     close: float
     response: str  # the first coder's; empty if unknown
@@ -65,7 +65,7 @@ def compare(
     a: Sequence[Mark],
     b: Sequence[Mark],
     tolerance: float,
-    steps: Sequence[Step] | None = None,
+    steps: Sequence[StepClose] | None = None,
     responses: Collection[str] = (),
     aside: Collection[str] = (),
     states: Sequence[Mark] = (),
@@ -131,7 +131,7 @@ def _by_event(a: list[Mark], b: list[Mark], tolerance: float) -> tuple[str, str,
     return "event", method, [*(Difference(a[i].onset, a[i].code, b[j].code) for i, j in pairs), *_unpaired(a, b, pairs)]
 
 
-def _by_step(steps: Sequence[Step], b: list[Mark], lag: float, responses: Collection[str]) -> Iterator[Difference]:
+def _by_step(steps: Sequence[StepClose], b: list[Mark], lag: float, responses: Collection[str]) -> Iterator[Difference]:
     onsets = [mark.onset - lag for mark in b]
     for step in steps:
         if step.response and (rank := bisect_right(onsets, step.close + _ROUNDING_S / 2)):

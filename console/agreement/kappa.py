@@ -4,30 +4,22 @@ import math
 from collections import Counter
 from statistics import NormalDist
 
-from msgspec import Struct
+from console.learning.intervals import CONFIDENCE, Estimate, wilson
 
 NOTHING = ""  # stands for the other coder where only one of them coded something
 INTERVALS = (
     "Intervals are 95%: Wilson’s for agreement, and the large-sample one of Fleiss, Cohen and Everitt for kappa. "
     "Both take the units as independent, so they are too narrow where neighbouring steps are alike."
 )
-_Z = NormalDist().inv_cdf(0.975)
+_Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 Confusion = Counter[tuple[str, str]]  # by the first coder's code and the second's
-
-
-class Estimate(Struct, frozen=True):
-    value: float
-    low: float
-    high: float
 
 
 def share(confusion: Confusion) -> Estimate | None:
     """The share of units on which the coders agree."""
     if not (n := confusion.total()):
         return None
-    p, pull = sum(count for (a, b), count in confusion.items() if a == b) / n, _Z**2 / n
-    middle, margin = (p + pull / 2) / (1 + pull), math.sqrt(pull * p * (1 - p) + pull**2 / 4) / (1 + pull)
-    return Estimate(p, max(middle - margin, 0.0), min(middle + margin, 1.0))
+    return wilson(sum(count for (a, b), count in confusion.items() if a == b), n)
 
 
 def kappa(confusion: Confusion) -> Estimate | None:

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import msgspec
 
-from console.errors import InputError
-from console.formats.coding import Coding
-from console.replay.video_link import load_link
-from console.text_files import read_bytes
-from console.whole_files import write_whole
+from console.basics.errors import InputError
+from console.files.text import read_bytes
+from console.files.whole import write_whole
+from console.formats.marks import Coding
+from console.study.video_link import load_link
 
 MAX_MB = 100
 CODED_HERE = "coded blind in hridesk"

@@ -5,25 +5,19 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from console import events as ev
-from console.agreement.compare import Agreement, Difference, Step, compare
+from console.agreement.compare import Agreement, Difference, StepClose, compare
 from console.agreement.second_coding import SecondCoding
-from console.formats.annotations import holds_codes
-from console.formats.coding import Mark
+from console.basics.wording import counted
+from console.formats.marks import Mark
 from console.log.reader import Log
-from console.narration import counted
-from console.replay.video_link import load_link
-from console.session import BY_TIME, Session
+from console.session.state import BY_TIME, Session
+from console.session.task import AnyTask
+from console.study.video_link import load_link
 from console.study.visits import Visit
-from console.tasks.task import AnyTask
 
 INDEPENDENT = (
     "The first coding is as it stood when the session ended, since settling a disagreement must not raise these."
 )
-
-
-def as_it_ended(log: Log) -> Log:
-    return replace(log, events=[e for e in log.events if not (isinstance(e, ev.Corrected) and e.when)])
 
 
 def own_marks(session: Session[Any]) -> list[Mark]:
@@ -32,7 +26,7 @@ def own_marks(session: Session[Any]) -> list[Mark]:
 
 
 def against_session(visit: Visit, log: Log, second: SecondCoding, tolerance: float) -> tuple[Agreement, list[str]]:
-    """Over the stretch that both coders saw, less what the study excludes. Comes with its notices."""
+    """Over the period that both coders saw, less what the study excludes. Comes with its notices."""
     task, session = log.fold()
     offset, link = second.offset_from(log.path), load_link(log.path)
     start, end = (t - offset for t in second.watched) if second.watched else (-math.inf, math.inf)
@@ -49,9 +43,9 @@ def against_session(visit: Visit, log: Log, second: SecondCoding, tolerance: flo
     if left_out := len(own) - len(first) + len(theirs) - len(kept):
         notices.append(f"Left out, as excluded or beyond what both coders saw: {counted(left_out, 'onset')}.")
     steps = None
-    if holds_codes(task):
+    if task.codes_are_states:
         steps = [
-            Step(row.step, close, row.response)
+            StepClose(row.step, close, row.response)
             for row in task.rows(session)
             if start <= (close := round(row.onset + row.duration, 4)) <= end and visit.keeps(row.onset, close)
         ]

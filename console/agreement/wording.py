@@ -3,8 +3,9 @@
 from typing import Any
 
 from console.agreement.compare import Agreement, Difference
-from console.agreement.kappa import INTERVALS, NOTHING, Confusion, Estimate, kappa, share
-from console.narration import clock_text, counted
+from console.agreement.kappa import INTERVALS, NOTHING, Confusion, kappa, share
+from console.basics.wording import clock_text, counted
+from console.learning.intervals import Estimate
 
 DIFFERENCES = ["Time", "What", "First coder", "Second coder"]
 MATCHING = "onsets of the same code, paired one to one within {:g} s"

@@ -8,16 +8,15 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from console import events as ev
+from console.basics.wording import counted
 from console.formats.sources import Sources
-from console.header import Header
-from console.log.reader import Log
-from console.narration import counted
-from console.protocols.chase import ChaseProtocol
-from console.replay.video_link import load_link
-from console.session import Session
+from console.session import events as ev
+from console.session.header import Header
+from console.session.spans import coded_spans
+from console.session.state import Session
+from console.session.task import AnyTask
+from console.study.video_link import load_link
 from console.study.visits import Visit
-from console.tasks.task import AnyTask
 
 RESPONSE, OBSERVATION = "response", "observation"
 ACTION, SPEECH, NOTE, PHASE, SYNC = "robot_action", "robot_speech", "operator_note", "session_phase", "sync_mark"
@@ -53,20 +52,14 @@ class Annotated(Struct, frozen=True):
     annotations: list[Annotation]  # in order of onset
 
 
-def holds_codes(task: AnyTask) -> bool:
-    """Whether a code is a state that lasts until the next one."""
-    return isinstance(task.protocol, ChaseProtocol) and task.protocol.pace == "timed"
-
-
 def annotated(sources: Sources) -> Iterator[Annotated]:
     for visit, log in sources:
         task, session = log.fold()
         link = load_link(log.path)
         offset = link.offset if link else 0.0
-        every = (*_codes(task, session), *_steps(task, session), *_phases(log, session.t), *_moments(log))
         kept = [
             replace(each, onset=round(each.onset + offset, 3), duration=round(each.duration, 3))
-            for whole in every
+            for whole in _annotations(task, session)
             if not sources.blind or whole.tier in _BLIND
             for each in _outside_exclusions(visit, whole)
         ]
@@ -104,42 +97,19 @@ def _outside_exclusions(visit: Visit, whole: Annotation) -> Iterator[Annotation]
         yield from (replace(whole, onset=a, duration=b - a) for a, b in pairwise(cuts) if visit.keeps(a, b))
 
 
-def _codes(task: AnyTask, session: Session[Any]) -> Iterator[Annotation]:
-    for index, code in enumerate(session.codes):
-        end = code.t
-        if holds_codes(task):
-            gaps = session.task.gaps
-            end = session.codes[index + 1].t if index + 1 < len(session.codes) else session.t
-            if (gap := gaps.rank(code.t, float)) < len(gaps):
-                end = min(end, gaps[gap])
+def _annotations(task: AnyTask, session: Session[Any]) -> Iterator[Annotation]:
+    """A response is dated by its key, so that it can be held against another coder's."""
+    for span in coded_spans(task, session):
+        yield Annotation(RESPONSE, span.t, span.end - span.t, span.code or "")
+    for code in session.observations:
         if code.value:
-            yield Annotation(RESPONSE, code.t, end - code.t, code.value)
-    yield from (Annotation(OBSERVATION, code.t, 0.0, code.value) for code in session.observations if code.value)
-
-
-def _steps(task: AnyTask, session: Session[Any]) -> Iterator[Annotation]:
-    if isinstance(task.protocol, ChaseProtocol):
-        for row in task.rows(session):
-            yield Annotation(ACTION, row.onset, row.duration, row.action, f"chosen by the {row.chosen_by}")
-        if step := session.task.running:  # the session crashed in it
-            began = step.began
-            yield Annotation(ACTION, step.t, session.t - step.t, began.action, f"chosen by the {began.chosen_by}")
-
-
-def _phases(log: Log, end: float) -> Iterator[Annotation]:
-    turns = [event for event in log.events if isinstance(event, ev.PhaseEntered | ev.TrialStarted | ev.TrialEnded)]
-    for event, until in zip(turns, [*(turn.t for turn in turns[1:]), end], strict=False):
-        if not isinstance(event, ev.TrialEnded):
-            name = event.phase if isinstance(event, ev.PhaseEntered) else f"trial {event.trial}"
-            yield Annotation(PHASE, event.t, max(until - event.t, 0.0), "phase", name)
-
-
-def _moments(log: Log) -> Iterator[Annotation]:
-    for event in log.events:
+            yield Annotation(OBSERVATION, code.t, 0.0, code.value)
+    for action in task.actions_taken(session):
+        yield Annotation(ACTION, action.onset, action.duration, action.name, _one_line(action.remark))
+    for part in task.parts(session):
+        yield Annotation(PHASE, part.onset, part.duration, "phase", _one_line(part.name))
+    for event in session.feed:
         match event:
-            case ev.Reinforced():
-                words = _one_line(f"chosen by the {event.chosen_by} {event.words}")
-                yield Annotation(ACTION, event.t, 0.0, event.action, words)
             case ev.Performance():
                 yield Annotation(SPEECH, event.t, 0.0, "speech", _one_line(event.words))
             case ev.Noted() if event.text.strip():

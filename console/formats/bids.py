@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from itertools import count
 
 from console import __version__
-from console.errors import InputError
+from console.basics.errors import InputError
+from console.files.table import as_csv
 from console.formats.annotations import TIERS, annotated
 from console.formats.sources import Sources
-from console.formats.table import as_csv
 
 _COLUMNS = {
     "onset": {"Description": "On the video's clock, or on the session's where no video is linked", "Units": "s"},

@@ -6,13 +6,13 @@ from typing import Any
 
 import msgspec
 
-from console import intents
-from console.errors import InputError
+from console.basics.errors import InputError
+from console.files.text import read_text
+from console.files.times import seconds
 from console.formats.annotations import ACTION, CONTEXT, TIERS, Annotated, Annotation, annotated
-from console.formats.coding import Coding, Edge, join_edges
+from console.formats.marks import Coding, Edge, join_edges
 from console.formats.sources import Sources
-from console.formats.times import seconds
-from console.text_files import read_text
+from console.session import intents
 
 MAX_MB = 100
 

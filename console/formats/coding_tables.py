@@ -5,10 +5,10 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Literal
 
-from console.errors import InputError
-from console.formats.coding import Coding, Edge, Mark, coding_of, join_edges, left_open, plain
-from console.formats.table import Row, open_table
-from console.formats.times import check_unambiguous, seconds
+from console.basics.errors import InputError
+from console.files.table import Row, open_table
+from console.files.times import check_unambiguous, seconds
+from console.formats.marks import Coding, Edge, Mark, coding_of, join_edges, left_open, plain
 
 _PLAIN, _AGGREGATED, _TABULAR = ("onset", "code"), ("start (s)", "behavior"), ("time", "behavior")
 _UNIT = re.compile(r"[(\[]?(s|secs?|seconds|(hh?:)?mm:ss|-)[)\]]?", re.IGNORECASE)

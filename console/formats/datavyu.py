@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from console.errors import InputError
+from console.basics.errors import InputError
+from console.basics.wording import clock_text
+from console.files.archives import unpack
+from console.files.text import as_text, read_bytes
+from console.files.times import seconds
 from console.formats.annotations import CONTEXT, OBSERVATION, RESPONSE, Annotated, in_milliseconds
-from console.formats.archives import unpack
-from console.formats.coding import Coding, Mark, coding_of, left_open
+from console.formats.marks import Coding, Mark, coding_of, left_open
 from console.formats.sources import Sources
-from console.formats.times import seconds
-from console.narration import clock_text
-from console.text_files import as_text, read_bytes
 
 MAX_MB = 100
 _CELL = re.compile(r"(\d+:[\d:]+),(\d+:[\d:]+),(.*)", re.DOTALL)

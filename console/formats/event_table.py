@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import msgspec
 
 from console.log.reader import Log
-from console.narration import describe
+from console.session.narration import describe
 from console.study.visits import Visit
 
 COLUMNS = {
@@ -21,16 +21,16 @@ COLUMNS = {
     "text": "A note's own text, or the event in words",
     "details": "The event's other fields, as JSON",
 }
-_OWN_COLUMN = ("seq", "t", "origin", "type", "code", "action", "values")
+_OWN_COLUMN = ("seq", "t", "origin", "type", "code", "action", "values", "kind")
 
 
 def event_rows(visit: Visit, log: Log) -> Iterator[tuple[object, ...]]:
-    task, session = log.fold()
+    task, session = log.fold((stream := log.corrected()).events)
     for event in log.events:
         if not visit.keeps(event.t, event.t):
             continue
         fields = msgspec.to_builtins(event)
-        code = session.code(event.seq) if "code" in fields else None
+        code = session.code(stream.number_of(event.seq)) if "code" in fields else None
         details = {name: value for name, value in fields.items() if name not in _OWN_COLUMN}
         yield (
             visit.participant,
@@ -42,6 +42,6 @@ def event_rows(visit: Visit, log: Log) -> Iterator[tuple[object, ...]]:
             fields.get("code"),
             code.value if code else None,
             fields.get("action"),
-            fields["text"] if "text" in fields else describe(task, session, event),
+            fields["text"] if "text" in fields else describe(task, session, stream.renumbered(event)),
             msgspec.json.encode(details).decode() if details else "",
         )

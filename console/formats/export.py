@@ -1,24 +1,16 @@
 """Exports a log, or a whole study. A format is one module and one line in the table."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from console.errors import InputError, suggest
-from console.formats import bids, boris, datavyu, elan, event_table, steps
+from console.basics.errors import InputError, suggest
+from console.files.table import as_csv
+from console.files.whole import write_whole
+from console.formats import bids, boris, datavyu, elan, tables
 from console.formats.annotations import Annotated, annotated
 from console.formats.sources import Sources
-from console.formats.table import as_csv
-from console.log.reader import Log
-from console.study.visits import Visit
-
-_OF_A_STUDY = {
-    "visit": "The participant's visit, counted from 1 in order of time",
-    "task": "chase or teaching",
-    "arm": "Teaching: none, random or learned",
-    "operator": "Who ran the session",
-}
 
 
 class Format(NamedTuple):
@@ -29,30 +21,18 @@ class Format(NamedTuple):
     file_a_session: bool = False
 
 
-def _table(
-    columns: Mapping[str, str], rows: Callable[[Visit, Log], Iterable[tuple[object, ...]]], sources: Sources, out: Path
-) -> list[Path]:
-    """A study's table has a few more columns, and a data dictionary beside it."""
-    more = _OF_A_STUDY if sources.is_study else {}
-
-    def extended(visit: Visit, log: Log) -> Iterable[tuple[object, ...]]:
-        protocol = log.header.protocol
-        cells = (visit.number, protocol.task, getattr(protocol, "arm", ""), log.header.operator)[: len(more)]
-        return ((*row, *cells) for row in rows(visit, log))
-
-    text = as_csv([*columns, *more], (row for source in sources for row in extended(*source)))
-    out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_text(text, encoding="utf-8", newline="")
+def _table(name: str, sources: Sources, out: Path) -> list[Path]:
+    """A study's table has a data dictionary beside it."""
+    columns, rows = tables.table(name, sources)
+    _file(as_csv(list(columns), rows).encode(), out)
     if sources.is_study and out.is_file():
-        dictionary = as_csv(("column", "meaning"), {**columns, **more}.items())
-        out.with_name(f"{out.stem}-dictionary.csv").write_text(dictionary, encoding="utf-8", newline="")
+        _file(as_csv(("column", "meaning"), columns.items()).encode(), out.with_name(f"{out.stem}-dictionary.csv"))
     return [out]
 
 
-def _file(data: bytes, out: Path) -> list[Path]:
+def _file(data: bytes, out: Path, sync: bool = True) -> list[Path]:
     out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_bytes(data)
-    return [out]
+    return [write_whole(out, data, sync)]
 
 
 def _folder(files: Mapping[str, bytes], out: Path) -> list[Path]:
@@ -63,7 +43,8 @@ def _folder(files: Mapping[str, bytes], out: Path) -> list[Path]:
     for there in (path for path in out.rglob("[!.]*") if path not in folders):
         if (name := there.relative_to(out).as_posix()) not in files or there.read_bytes() != files[name]:
             raise InputError(f"{out} already holds other files, such as {name}. Choose a new or empty folder.")
-    return [path for name, data in files.items() for path in _file(data, out / name)]
+    # None replaces other content, and syncing thousands of them would take far longer than writing them again.
+    return [path for name, data in files.items() for path in _file(data, out / name, sync=False)]
 
 
 def _by_session(title: str, suffix: str, make: Callable[[Annotated, Sources], bytes]) -> Format:
@@ -75,8 +56,7 @@ def _by_session(title: str, suffix: str, make: Callable[[Annotated, Sources], by
 
 
 FORMATS = {
-    "steps": Format("steps", ".csv", partial(_table, steps.COLUMNS, steps.step_rows), can_blind=False),
-    "events": Format("events", ".csv", partial(_table, event_table.COLUMNS, event_table.event_rows), can_blind=False),
+    **{name: Format(name, ".csv", partial(_table, name), can_blind=False) for name in tables.TABLES},
     "bids": Format("BIDS", "", lambda sources, out: _folder(bids.write(sources), out)),
     "boris": Format("BORIS", ".boris", lambda sources, out: _file(boris.write(sources), out)),
     "datavyu": _by_session("Datavyu", ".opf", datavyu.write),

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from msgspec.structs import astuple
 
-from console.errors import InputError, suggest
-from console.formats.table import Row, read_table
-from console.header import Lesson
+from console.basics.errors import InputError, suggest
+from console.files.table import Row, read_table
 from console.log.reader import Log
+from console.session.header import Lesson
+from console.session.task import AnyTask
 from console.study.carry_over import kept_rows
 from console.study.visits import Visit
-from console.tasks.task import AnyTask
 
 COLUMNS = {
     "participant": "The pseudonymous ID",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from console.errors import InputError
+from console.basics.errors import InputError
 
 
 def _lock_file(path: Path) -> Path:

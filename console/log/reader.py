@@ -1,34 +1,27 @@
 """Reads a log, keeping whatever is sound in it and saying what is not."""
 
-from collections.abc import Iterator
-from functools import reduce
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, reduce
 from operator import or_
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Annotated, Any, BinaryIO
 
 import msgspec
 from msgspec.structs import replace
 
-from console import events as ev
-from console.errors import InputError
-from console.header import FORMAT, FORMAT_VERSION, Header
-from console.log.fitting import check_earlier, fitting
+from console.basics.errors import InputError
 from console.log.lines import is_sealed
-from console.protocols.chase import ChaseProtocol
-from console.session import Session
-from console.tasks import make_task
-from console.tasks.chase.version_1 import with_limits
-from console.tasks.task import AnyTask
+from console.log.stored_header import decode_header, upgrades
+from console.log.validity import Validity
+from console.protocols.tasks import descriptor_of, make_task
+from console.session import corrections
+from console.session import events as ev
+from console.session.header import Header
+from console.session.state import Session
+from console.session.task import AnyTask
 
 MAX_LOG_MB = 1000
 MAX_LINE_BYTES = 4_000_000
-
-_decode_event = msgspec.json.Decoder(reduce(or_, ev.logged_types())).decode
-
-
-class _Stamp(msgspec.Struct):
-    format: str
-    version: int
 
 
 class Damage(msgspec.Struct, frozen=True, order=True):
@@ -42,66 +35,114 @@ class Damage(msgspec.Struct, frozen=True, order=True):
 class Log(msgspec.Struct, frozen=True):
     path: Path
     header: Header
-    events: list[ev.Event]
+    events: list[ev.Event]  # as logged
     damage: list[Damage]
     torn: bool  # the last line was cut off in mid-write, and is dropped
     whole_bytes: int  # the file's length without it
+    later_kinds: tuple[str, ...] = ()  # of sound events that this release does not know
 
-    def fold(self) -> tuple[AnyTask, Session[Any]]:
+    def corrected(self) -> corrections.Stream:
+        return corrections.corrected(self.events, {item.id for item in self.header.protocol.observations})
+
+    def fold(self, events: Iterable[ev.Event] | None = None) -> tuple[AnyTask, Session[Any]]:
+        """The session as corrected, which every result rests on, unless other events are given."""
         task = make_task(self.header.protocol, self.header.seed)
-        return task, reduce(task.fold, self.events, task.begin(self.header))
+        return task, reduce(task.fold, self.corrected().events if events is None else events, task.begin(self.header))
+
+    def as_it_ended(self) -> "Log":
+        return replace(self, events=corrections.as_it_ended(self.events))
+
+    @property
+    def later(self) -> str:
+        """What it holds from a later release, in words, or nothing."""
+        kinds = ", ".join(self.later_kinds[:5])
+        return kinds and f"it has events of a later kind ({kinds}), which are passed over. Update hridesk to use them"
 
     def notices(self) -> list[str]:
-        torn = ["its last line was cut off in mid-write, and is left out"] if self.torn else []
-        more = [f"and {len(self.damage) - 5} more damaged places"] if len(self.damage) > 5 else []
-        return [f"{self.path}: {notice}." for notice in (*self.damage[:5], *more, *torn)]
+        torn = "its last line was cut off in mid-write, and is left out" if self.torn else ""
+        more = f"and {len(self.damage) - 5} more damaged places" if len(self.damage) > 5 else ""
+        return [f"{self.path}: {notice}." for notice in (*self.damage[:5], more, torn, self.later) if notice]
 
 
 def read_header(path: Path) -> Header:
     with path.open("rb") as file:
-        return _header(path, file.readline(MAX_LINE_BYTES))
+        return decode_header(path, _bare(file.readline(MAX_LINE_BYTES)))
 
 
 def read_log(path: Path) -> Log:
     if path.stat().st_size > MAX_LOG_MB * 10**6:
         raise InputError(f"{path} is over the limit of {MAX_LOG_MB} MB for a log. Check that it is the right file.")
     with path.open("rb") as file:
-        first = file.readline(MAX_LINE_BYTES)
-        header = _header(path, first)
-        damage = [] if is_sealed(_bare(first)) else [Damage(1, "was altered after it was written")]
-        checks = fitting(header)
-        events: list[ev.Event] = []
-        seq, t, skipped, torn = 0, 0.0, False, b""
-        for number, line in enumerate(_lines(file), 2):
-            if not (bare := line.rstrip()):
-                continue
-            if (event := decode(bare)) and (check := checks.get(type(event))) and not check(event):
-                event = None
-            if event is None and not line.endswith(b"\n") and len(line) < MAX_LINE_BYTES:
+        header = decode_header(path, first := _bare(file.readline(MAX_LINE_BYTES)))
+        events, damage, torn = _read_events(file, header)
+        whole_bytes = file.tell() - len(torn)
+    if not is_sealed(first):
+        damage.insert(0, Damage(1, "was altered after it was written"))
+    for upgrade in upgrades(descriptor_of(header.protocol.task), header.version):
+        events = upgrade.events(header.protocol, events)
+    later_kinds = tuple(sorted({event.kind for event in events if type(event) is ev.Later}))
+    return Log(path, header, events, damage, bool(torn), whole_bytes, later_kinds)
+
+
+class _AnyEvent(msgspec.Struct):
+    """What a line of every kind has."""
+
+    type: Annotated[str, msgspec.Meta(pattern=r"^\w{1,40}\Z")]
+    seq: ev.Seq
+    t: ev.Seconds
+
+
+@cache
+def decoder(task: str) -> Callable[[bytes], ev.Event | None]:
+    """From a line without its ending to its event, or to None if the line is not as hridesk wrote it."""
+    kinds = {kind.__struct_config__.tag: kind for kind in (*ev.LOGGED, *descriptor_of(task).events)}
+    decode_known = msgspec.json.Decoder(reduce(or_, kinds.values())).decode
+
+    def decode(line: bytes) -> ev.Event | None:
+        if not is_sealed(line):
+            return None
+        try:
+            event: ev.Event = decode_known(line)
+        except (ValueError, RecursionError):
+            return of_a_later_kind(line)
+        return event
+
+    def of_a_later_kind(line: bytes) -> ev.Later | None:
+        try:
+            event = msgspec.json.decode(line, type=_AnyEvent)
+        except (ValueError, RecursionError):
+            return None
+        return None if event.type in kinds else ev.Later(seq=event.seq, t=event.t, kind=event.type)
+
+    return decode
+
+
+def _read_events(file: BinaryIO, header: Header) -> tuple[list[ev.Event], list[Damage], bytes]:
+    """Returns a torn last line too. One Damaged event stands for each run of lines that cannot be used."""
+    decode, is_valid = decoder(header.protocol.task), Validity(make_task(header.protocol, header.seed)).of_event
+    events: list[ev.Event] = []
+    damage: list[Damage] = []
+    seq, t, in_damage, torn = 0, 0.0, False, b""
+    for number, line in enumerate(_lines(file), 2):
+        if not (bare := line.rstrip()):
+            continue
+        if (event := decode(bare)) is None or not is_valid(event):
+            if not line.endswith(b"\n") and len(line) < MAX_LINE_BYTES:
                 torn = line
-            elif event is None or event.seq <= seq:
-                damage.append(Damage(number, "is damaged or altered" if event is None else "is out of order"))
-                if event is None and not skipped:
-                    events.append(ev.Damaged(seq=seq, t=t))
-                    skipped = True
-            else:
-                if event.seq > seq + 1 and not skipped:
-                    damage.append(Damage(number, f"follows a gap: event {seq + 1} is missing"))
-                    events.append(ev.Damaged(seq=seq, t=t))
-                events.append(event)
-                seq, t, skipped = event.seq, event.t, False
-        if header.version == 1 and isinstance(header.protocol, ChaseProtocol):
-            events = with_limits(header.protocol, events)
-        return Log(path, header, events, damage, bool(torn), file.tell() - len(torn))
-
-
-def decode(line: bytes) -> ev.Event | None:
-    """The event on a line without its ending, or None if the line is not as hridesk wrote it."""
-    try:
-        event: ev.Event | None = _decode_event(line) if is_sealed(line) else None
-    except (ValueError, RecursionError):
-        return None
-    return event
+                continue
+            damage.append(Damage(number, "is damaged or altered"))
+            if not in_damage:
+                events.append(ev.Damaged(seq=seq, t=t))
+            in_damage = True
+        elif event.seq <= seq:
+            damage.append(Damage(number, "is out of order"))
+        else:
+            if event.seq > seq + 1 and not in_damage:
+                damage.append(Damage(number, f"follows a gap: event {seq + 1} is missing"))
+                events.append(ev.Damaged(seq=seq, t=t))
+            events.append(event)
+            seq, t, in_damage = event.seq, event.t, False
+    return events, damage, torn
 
 
 def _lines(file: BinaryIO) -> Iterator[bytes]:
@@ -110,27 +151,3 @@ def _lines(file: BinaryIO) -> Iterator[bytes]:
 
 def _bare(first_line: bytes) -> bytes:
     return first_line.removeprefix(b"\xef\xbb\xbf").rstrip()
-
-
-def _header(path: Path, line: bytes) -> Header:
-    if not (bare := _bare(line)):
-        raise InputError(f"{path} is empty, or its first line is. There is no session in it.")
-    try:
-        stamp = msgspec.json.decode(bare, type=_Stamp)
-        if stamp.format == FORMAT and stamp.version > FORMAT_VERSION:
-            raise InputError(
-                f"{path} has log format version {stamp.version}, and this hridesk reads up to {FORMAT_VERSION}. "
-                "Update hridesk to open it."
-            )
-        header = msgspec.json.decode(bare, type=Header)
-        if header.version == 1 and isinstance(chase := header.protocol, ChaseProtocol):  # it had no cap
-            header = replace(header, protocol=replace(chase, max_mm_s=max(chase.max_mm_s, chase.fastest_mm_s)))
-        header.protocol.check()
-        check_earlier(header)
-    except InputError:
-        raise
-    except Exception as error:
-        if FORMAT.encode() not in bare[:64]:
-            raise InputError(f"{path} is not a hridesk log. Choose a .jsonl file from a study's sessions.") from error
-        raise InputError(f"{path}: line 1, which holds the protocol, is cut off or damaged ({error}).") from error
-    return header

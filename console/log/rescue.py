@@ -5,9 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 
-from console.errors import InputError
-from console.folders import rescue_folder
-from console.whole_files import write_whole
+from console.basics.errors import InputError
+from console.files.folders import rescue_folder
+from console.files.whole import write_whole
 
 _ORIGIN = ".origin"  # beside each copy, a file with the path of its log
 

@@ -11,10 +11,10 @@ from threading import Condition, Event, Thread
 
 from msgspec import Struct
 
-from console.header import Header
 from console.log.lines import seal
 from console.log.locks import locked
 from console.log.reader import Log, read_header, read_log
+from console.session.header import Header
 
 SYNC_S = 0.2
 WRITE_STALL_S = 0.25

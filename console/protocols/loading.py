@@ -3,35 +3,33 @@
 import json
 import math
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-import assets
-from console.errors import InputError
-from console.protocols import BUILT_IN, AnyProtocol
-from console.protocols.settings import SettingError, check_known
+from console.basics.errors import InputError
+from console.protocols.tasks import descriptor_of, task_names
 from console.protocols.wording import reword
-from console.tasks import TASKS
+from console.session.settings import BaseProtocol, SettingError, check_known
 
 MAX_MB = 1
 MAX_DEPTH = 8
 
 
 def built_in_file(name: str) -> Path:
-    return assets.FOLDER / "protocols" / f"{name}.toml"
+    return descriptor_of(name).built_in
 
 
-def load_protocol(source: str) -> AnyProtocol:
+def load_protocol(source: str) -> BaseProtocol:
     """`source` is the name of a built-in protocol, or a path."""
-    if source in BUILT_IN:
+    if source in task_names():
         text = built_in_file(source).read_text(encoding="utf-8")
     elif Path(source).exists():
         text = _read(Path(source))
     else:
-        raise InputError(f"There is no protocol {source!r}. Use {', '.join(BUILT_IN)} or the path of a TOML file.")
+        raise InputError(f"There is no protocol {source!r}. Use {', '.join(task_names())} or the path of a TOML file.")
     try:
         return _build(tomllib.loads(text))
     except RecursionError as error:
@@ -44,7 +42,7 @@ def load_protocol(source: str) -> AnyProtocol:
 
 def _read(path: Path) -> str:
     """Unicode only. Any bytes pass as some 8-bit encoding, and the robot would speak whatever was guessed."""
-    from console.text_files import read_bytes  # slow to import, and the built-in protocols do without
+    from console.files.text import read_bytes  # slow to import, and the built-in protocols do without
 
     data = read_bytes(path, MAX_MB)
     try:
@@ -57,7 +55,7 @@ def _read(path: Path) -> str:
         ) from error
 
 
-def adjust(protocol: AnyProtocol, changes: Mapping[str, object]) -> AnyProtocol:
+def adjust(protocol: BaseProtocol, changes: Mapping[str, object]) -> BaseProtocol:
     """The protocol with settings such as `pace` or `learner.name` changed. A value of None changes nothing."""
     settings = msgspec.to_builtins(protocol)
     for setting, value in changes.items():
@@ -72,29 +70,33 @@ def adjust(protocol: AnyProtocol, changes: Mapping[str, object]) -> AnyProtocol:
         raise InputError(str(error)) from error
 
 
-def _build(settings: dict[str, Any]) -> AnyProtocol:
+def _build(settings: dict[str, Any]) -> BaseProtocol:
     _check_numbers(settings, "")
-    _lower_choices(settings)
     if "task" not in settings:
-        raise SettingError("task", f"this setting is missing. Put it first, as one of: {', '.join(TASKS)}.")
-    check_known("task", str(settings["task"]), TASKS)
-    task = TASKS[settings["task"]]
+        raise SettingError("task", f"this setting is missing. Put it first, as one of: {', '.join(task_names())}.")
+    _lower(settings, ["task"])
+    check_known("task", str(settings["task"]), task_names())
+    descriptor = descriptor_of(settings["task"])
+    _lower(settings, descriptor.protocol.choices)
+    if isinstance(learner := settings.get("learner"), dict):
+        _lower(learner, learner)
     try:
-        protocol: AnyProtocol = msgspec.convert(settings, task.protocol_type)
+        protocol = msgspec.convert(settings, descriptor.protocol)
     except msgspec.ValidationError as error:
-        raise reword(error, task.protocol_type) from error
+        raise reword(error, descriptor.protocol) from error
     protocol.check()
-    if protocol.learner.name not in task.learners:  # listing them all would search for plug-ins at every start
-        check_known("learner.name", protocol.learner.name, task.learners)
+    if (
+        protocol.learner.name not in descriptor.task.learners
+    ):  # listing them all would search for plug-ins at each start
+        check_known("learner.name", protocol.learner.name, descriptor.task.learners)
     return protocol
 
 
-def _lower_choices(settings: dict[str, Any]) -> None:
+def _lower(table: dict[str, Any], names: Iterable[str]) -> None:
     """Choices from a fixed list may be typed in any letter case."""
-    for table, names in ((settings, ("task", "pace", "arm")), (settings.get("learner"), ("name", "planner"))):
-        for name in names:
-            if isinstance(table, dict) and isinstance(table.get(name), str):
-                table[name] = table[name].strip().lower()
+    for name in names:
+        if isinstance(table.get(name), str):
+            table[name] = table[name].strip().lower()
 
 
 def _check_numbers(value: object, setting: str, depth: int = 0) -> None:

@@ -4,8 +4,8 @@ import re
 
 from msgspec import ValidationError, inspect
 
-from console.errors import suggest
-from console.protocols.settings import SettingError
+from console.basics.errors import suggest
+from console.session.settings import SettingError
 
 _PLAIN = {
     r"`str` matching regex .*": "one word of letters, digits, - and _",

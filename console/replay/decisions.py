@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from console import events as ev
 from console.log.reader import Log
-from console.tasks.task import AnyTask
+from console.session import events as ev
+from console.session.task import AnyTask
 
 
 def ask_again(log: Log, task: AnyTask) -> Iterator[tuple[ev.Event, ev.Proposed | None]]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from console import events as ev
+from console.session import events as ev
 
 KINDS: dict[str, Callable[[ev.Event], bool]] = {
     "all": lambda e: True,
     "code": lambda e: isinstance(e, ev.Coded | ev.Observed | ev.Corrected),
-    "override": lambda e: isinstance(e, ev.StepStarted | ev.Reinforced) and e.chosen_by == "wizard",
+    "override": lambda e: isinstance(e, ev.Acted) and e.chosen_by == "wizard",
     "note": lambda e: isinstance(e, ev.Noted | ev.Synced | ev.Uttered),
     "stop": lambda e: isinstance(e, ev.Held) and e.cause in ("stop", "pause"),
     "fault": lambda e: (

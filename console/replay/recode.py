@@ -5,24 +5,27 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from console import events as ev
-from console import intents, rules
-from console.errors import InputError
+from console.basics.errors import InputError
 from console.log.reader import Log
 from console.log.writer import reopen_log
+from console.session import events as ev
+from console.session import intents, rules
 
 
 def recode(path: Path, correction: intents.Correct) -> Log:
-    """Returns the log as it then stands."""
+    """`correction.target` is a number in the log. Returns the log as it then stands."""
     if not (correction.by.strip() and correction.why.strip()):
         raise InputError("A correction after the session needs who made it and why.")
     log, writer = reopen_log(path)
     try:
-        task, session = log.fold()
-        *_, event = rules.respond(task, session, correction, session.t)
+        task, session = log.fold((stream := log.corrected()).events)
+        target = correction.target and stream.number_of(correction.target)
+        *_, event = rules.respond(task, session, replace(correction, target=target), session.t)
         if isinstance(event, ev.Ignored):
             raise InputError(f"Nothing was changed: {event.reason}.")
-        event = replace(event, seq=session.seq + 1, when=datetime.now().astimezone().isoformat(timespec="seconds"))
+        assert isinstance(event, ev.Corrected)
+        when = datetime.now().astimezone().isoformat(timespec="seconds")
+        event = replace(event, seq=log.events[-1].seq + 1, target=stream.logged_as(event.target), when=when)
         writer.append(event)
     finally:
         if not (saved := writer.close()):

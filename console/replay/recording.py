@@ -2,15 +2,14 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
+from functools import reduce
 from itertools import accumulate
 from typing import Any
 
-from msgspec.structs import replace
-
-from console import events as ev
 from console.log.reader import Log
-from console.session import Session
-from console.tasks import make_task
+from console.protocols.tasks import make_task
+from console.session.corrections import Stream
+from console.session.state import Session
 
 CHECKPOINT = 128
 Progress = Callable[[float], None]
@@ -20,14 +19,14 @@ class Recording:
     """A position is the number of events that have happened.
 
     As it was live, each correction takes effect when it was made, and those made in replay never do.
-    As corrected, every code has its final value from the moment it was keyed.
+    As corrected, every code has its final value and time from the start.
     """
 
     def __init__(self, log: Log, corrected: bool = False, progress: Progress = lambda _: None) -> None:
         self.log, self.corrected = log, corrected
         self.task = make_task(log.header.protocol, log.header.seed)
-        self.events = [e for e in log.events if not (isinstance(e, ev.Corrected) and e.when and not corrected)]
-        self._final = {e.target: e for e in log.events if isinstance(e, ev.Corrected)} if corrected else {}
+        self.stream = log.corrected() if corrected else Stream(log.as_it_ended().events)
+        self.events = self.stream.events
         self._times = list(accumulate((event.t for event in self.events), max, initial=0.0))
         self._checkpoints = []
         session = self.task.begin(log.header)
@@ -46,8 +45,9 @@ class Recording:
     def position_at(self, t: float) -> int:
         return max(0, bisect_right(self._times, t) - 1)
 
-    def position_after(self, event: ev.Event) -> int:
-        return bisect_right(self.events, event.seq, key=lambda each: each.seq)
+    def position_after(self, seq: int) -> int:
+        """`seq` is in this view's own numbering."""
+        return bisect_right(self.events, seq, key=lambda each: each.seq)
 
     def time_at(self, position: int) -> float:
         return self._times[position]
@@ -61,9 +61,4 @@ class Recording:
         return self._learned[1]
 
     def _folded(self, session: Session[Any], start: int, stop: int) -> Session[Any]:
-        fold, final = self.task.fold, self._final
-        for event in self.events[start:stop]:
-            session = fold(session, event)
-            if final and (last := final.get(event.target if isinstance(event, ev.Corrected) else event.seq)):
-                session = replace(fold(session, replace(last, seq=event.seq, t=event.t)), feed=session.feed)
-        return session
+        return reduce(self.task.fold, self.events[start:stop], session)

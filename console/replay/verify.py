@@ -5,11 +5,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from console import events as ev
+from console.basics.wording import counted
 from console.log.reader import Damage, Log, read_log
-from console.narration import counted
+from console.protocols.tasks import make_task
 from console.replay.decisions import ask_again
-from console.tasks import make_task
+from console.session import events as ev
 
 TOLERANCE = 1.5e-4  # logged values are rounded to 0.0001, and another machine's arithmetic may round the other way
 
@@ -21,14 +21,14 @@ class Verdict(Struct, frozen=True):
 
 def verify(path: Path) -> Verdict:
     log = read_log(path)
+    later = f" Note that {log.later}." if log.later else ""
     if first := min(filter(None, (*log.damage[:1], _first_difference(log))), default=None):
-        return Verdict(False, f"{path}: {first}.")
+        return Verdict(False, f"{path}: {first}.{later}")
     proposals = sum(isinstance(event, ev.Proposed) for event in log.events)
     ending = "" if any(isinstance(event, ev.Ended) for event in log.events) else " The session has no end event."
     torn = " Its last line was cut off in mid-write." if log.torn else ""
-    return Verdict(
-        True, f"{path}: agrees. {counted(proposals, 'proposal')} recomputed, every line intact.{ending}{torn}"
-    )
+    recomputed = counted(proposals, "proposal")
+    return Verdict(True, f"{path}: agrees. {recomputed} recomputed, every line intact.{ending}{torn}{later}")
 
 
 def _first_difference(log: Log) -> Damage | None:
@@ -39,7 +39,7 @@ def _first_difference(log: Log) -> Damage | None:
             return None  # what follows rests on lines that are lost
         if isinstance(event, ev.Proposed) and again:
             standing, problem = event.action, _compare(event, again)
-        elif isinstance(event, ev.StepStarted | ev.Reinforced) and event.chosen_by == "learner":
+        elif isinstance(event, ev.Acted) and event.chosen_by == "learner":
             problem = (
                 ""
                 if event.action == standing

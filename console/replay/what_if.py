@@ -4,17 +4,17 @@ from collections.abc import Mapping
 
 import msgspec
 
-from console import events as ev
-from console.errors import InputError
+from console.basics.errors import InputError
 from console.log.reader import Log
-from console.protocols import AnyProtocol
 from console.protocols.loading import adjust
+from console.protocols.tasks import make_task
 from console.replay.decisions import ask_again
-from console.tasks import make_task
+from console.session import events as ev
+from console.session.settings import BaseProtocol
 
 
 class Choice(msgspec.Struct, frozen=True):
-    done: ev.StepStarted | ev.Reinforced
+    done: ev.Acted
     logged: ev.Proposed
     other: ev.Proposed
 
@@ -29,10 +29,10 @@ class WhatIf(msgspec.Struct, frozen=True):
     other_model: list[list[str]]
 
 
-def constants(protocol: AnyProtocol) -> dict[str, object]:
+def constants(protocol: BaseProtocol) -> dict[str, object]:
     """The settings that can change without changing what the steps were."""
     settings = msgspec.to_builtins(protocol)
-    tables = {table: settings.get(table, {}) for table in ("learner", "rewards")}
+    tables = {table: settings[table] for table in protocol.learner_tables}
     return {f"{table}.{name}": value for table, values in tables.items() for name, value in values.items()}
 
 
@@ -46,7 +46,7 @@ def what_if(log: Log, typed: Mapping[str, str]) -> WhatIf:
     for event, again in ask_again(log, other):
         if isinstance(event, ev.Proposed) and again:
             standing = (event, again)
-        elif isinstance(event, ev.StepStarted | ev.Reinforced) and standing:
+        elif isinstance(event, ev.Acted) and standing:
             choices.append(Choice(event, *standing))
             standing = None
     task, session = log.fold()

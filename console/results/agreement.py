@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from console.agreement import second_coding
 from console.agreement.compare import TOLERANCE_S, Agreement
 from console.agreement.kappa import INTERVALS, Confusion, kappa, share
-from console.agreement.with_session import INDEPENDENT, against_session, as_it_ended
+from console.agreement.with_session import INDEPENDENT, against_session
 from console.agreement.wording import MATCHING, matrix, text
-from console.errors import USER_ERRORS, explain
+from console.basics.errors import USER_ERRORS, explain
 from console.log.reader import Log
 from console.results.document import Figure, Section, Table
 from console.study.visits import Visit
@@ -36,7 +36,7 @@ class Agreements:
         for file in second_coding.stored(log.path):
             try:
                 second = second_coding.load(file)
-                agreement, _ = against_session(visit, as_it_ended(log), second, TOLERANCE_S)
+                agreement, _ = against_session(visit, log.as_it_ended(), second, TOLERANCE_S)
             except USER_ERRORS as error:
                 self._problems.append(f"A second coding is left out: {explain(error).replace(str(file), file.name)}")
             else:

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from console.header import Header
+from console.session.header import Header
 from console.study.visits import Visit
 
 

@@ -7,6 +7,7 @@ from jinja2 import Environment
 
 import assets
 from console import __version__
+from console.files.whole import write_whole
 from console.formats.export import check_destination
 from console.results.document import Report
 from console.study.folder import Study
@@ -18,5 +19,5 @@ def write_html(study: Study, report: Report, out: Path) -> None:
     pages.filters["base64"] = lambda data: b64encode(data).decode()
     template = pages.from_string((assets.FOLDER / "report" / "report.html").read_text(encoding="utf-8"))
     out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_text(template.render(report=report, version=__version__), encoding="utf-8")
+    write_whole(out, template.render(report=report, version=__version__).encode())
     study.note_derived([out], report.sessions)

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from console.narration import counted
+from console.basics.wording import counted
+from console.protocols.tasks import descriptor_of
 from console.results.document import Measured
+from console.results.task_report import report_of
+from console.session.settings import NO_LEARNER
 from console.study.records import Records
-from console.tasks import TASKS
 
 
 def methods_paragraph(sessions: list[Measured], records: Records) -> str:
@@ -26,8 +28,8 @@ def methods_paragraph(sessions: list[Measured], records: Records) -> str:
         f"{people} took part in {counted(len(sessions), 'session')}, run with hridesk {said(lambda h: h.program)}",
         f"The robot’s driver was {said(lambda h: h.robot.partition(':')[0])}",
         f"Control began in {said(lambda h: h.mode)} mode",
-        *(_chase(said) if task == "chase" else _teaching(said, records)),
-        f"The learner was {said(_learner)}",
+        *report_of(task).methods(said, records),
+        f"The learner was {said(_learner)}" if sessions[0].header.learner != NO_LEARNER else "",
         f"In {counted(carried, 'session')} the model started from the participant’s earlier visits" if carried else "",
     ]
     return " ".join(f"{sentence}." for sentence in sentences if sentence)
@@ -35,34 +37,5 @@ def methods_paragraph(sessions: list[Measured], records: Records) -> str:
 
 def _learner(header: Any) -> str:
     name, settings = header.protocol.learner.name, header.protocol.learner.in_use()
-    title = TASKS[header.protocol.task].learners.get(name, name)
+    title = descriptor_of(header.protocol.task).task.learners.get(name, name)
     return f"{title} ({', '.join(f'{setting} {value}' for setting, value in settings.items())})"
-
-
-def _chase(said: Callable[[Callable[[Any], object]], str]) -> list[str]:
-    actions = said(lambda h: ", ".join(f"{a.name} ({a.mm_s} mm/s)" for a in h.protocol.actions))
-    responses = said(lambda h: "; ".join(f"{r.name} ({r.definition or r.id})" for r in h.protocol.responses))
-    rewards = said(lambda h: ", ".join(f"{state} {reward:g}" for state, reward in h.protocol.rewards.items()))
-    return [
-        f"Steps lasted {said(lambda h: f'{h.protocol.step_s:g}')} s, in {said(lambda h: h.protocol.pace)} pace, "
-        f"on a track of {said(lambda h: f'{h.protocol.track.length_m:g}')} m",
-        f"The robot’s actions were {actions}",
-        f"An operator coded the child live as: {responses}",
-        "Time in which the child was unseen was left out of all shares",
-        f"Rewards were {rewards}",
-    ]
-
-
-def _teaching(said: Callable[[Callable[[Any], object]], str], records: Records) -> list[str]:
-    phases = said(
-        lambda h: ", ".join(p.name + (f" ({p.rounds} rounds)" if p.rounds > 1 else "") for p in h.protocol.phases)
-    )
-    blocks = said(lambda h: len(h.protocol.places(h.protocol.phases[0])))
-    return [
-        f"The pattern had {blocks} blocks, and the phases were {phases}",
-        f"The reinforcers were {said(lambda h: ', '.join(r.name for r in h.protocol.reinforcers))}",
-        "Arms were allocated in seeded, shuffled blocks of three"
-        if records.allocations
-        else "Arms were set by the operator",
-        f"The console {said(lambda h: 'hid' if h.blind else 'showed')} the arm",
-    ]

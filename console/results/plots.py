@@ -12,7 +12,7 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator
 
 from console.results.document import Figure
-from console.results.statistics import Estimate
+from console.results.statistics import Mean
 
 COLOURS = ("#c98400", "#7449c4", "#0072b2", "#5f5a48", "#b03572", "#00795a", "#b84400", "#00727a")
 MARKERS = "os^Dv<>P"
@@ -32,9 +32,7 @@ def _drawing(out: io.BytesIO, size: tuple[float, float]) -> Iterator[Canvas]:
         canvas.savefig(out, format="svg", metadata={"Date": None, "Creator": None, "Format": None, "Type": None})
 
 
-def _series(
-    axes: Axes, number: int, x: Sequence[float], estimates: Sequence[Estimate], label: str, joined: bool
-) -> None:
+def _series(axes: Axes, number: int, x: Sequence[float], estimates: Sequence[Mean], label: str, joined: bool) -> None:
     look: Any = {"color": COLOURS[number % len(COLOURS)], "linestyle": "-" if joined else "none"}
     axes.plot(x, [each.mean for each in estimates], marker=MARKERS[number % len(MARKERS)], label=label, **look)
     if bars := [(at, each.mean, each.margin) for at, each in zip(x, estimates, strict=True) if each.n > 1]:
@@ -45,7 +43,7 @@ def means(
     caption: str,
     labels: tuple[str, str],
     ticks: Sequence[str],
-    series: Mapping[str, Sequence[Estimate]],
+    series: Mapping[str, Sequence[Mean]],
     individuals: Sequence[Sequence[float]] = (),
     joined: bool = True,
 ) -> Figure:

@@ -2,24 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Any
 
-from console.narration import counted
-from console.results import chase, chase_outcome, teaching, wizard
+from console.basics.wording import counted
+from console.results import wizard
 from console.results.agreement import Agreements
 from console.results.document import Figure, Measured, Report, Section, Table
 from console.results.methods import methods_paragraph
+from console.results.task_report import report_of
 from console.study import ledger
-from console.study.carry_over import meaning
 from console.study.folder import Study
 from console.study.records import Records, tell
 from console.study.visits import Visit, all_visits, opened
-
-Parts = Callable[[list[Measured], bool], list[str | Table | Figure]]
-TASK_RESULTS: dict[str, tuple[Callable[[Visit, Any, Any], object], Parts]] = {
-    "chase": (chase_outcome.measure, chase.chase_parts),
-    "teaching": (teaching.measure, teaching.teaching_parts),
-}
 
 
 def build_report(study: Study, progress: Callable[[float], None] = lambda _: None) -> Report:
@@ -27,16 +20,18 @@ def build_report(study: Study, progress: Callable[[float], None] = lambda _: Non
     visits = all_visits(study, records)
     groups: dict[str, list[Measured]] = defaultdict(list)  # sessions whose steps mean different things never mix
     left_out: list[Visit] = []
-    agreements = Agreements()
+    agreements, later = Agreements(), []
     for number, (visit, log) in enumerate(opened(visits)):
         progress(0.8 * number / len(visits))
         if log is None:
             left_out.append(visit)
             continue
-        outcome = TASK_RESULTS[log.header.protocol.task][0](visit, *log.fold())
+        outcome = report_of(log.header.protocol.task).measure(visit, *log.fold())
         agreements.add(visit, log)
+        if log.later:
+            later.append(f"{log.path.stem} counts, but {log.later}.")
         assert visit.header
-        groups[repr(meaning(log.header.protocol))].append(
+        groups[log.header.protocol.task + repr(log.header.protocol.meaning())].append(
             Measured(visit, visit.header, outcome, wizard.measure(visit, log))
         )
     sections = []
@@ -44,9 +39,11 @@ def build_report(study: Study, progress: Callable[[float], None] = lambda _: Non
         progress(0.8 + 0.2 * number / len(groups))
         sections.append(_task_section(sessions, list(groups.values()), records))
     counting = [session.visit for sessions in groups.values() for session in sessions]
-    sections += [*agreements.sections(len(counting)), _exclusions(counting, left_out, records)]
+    sections += [*agreements.sections(len(counting)), _exclusions(counting, left_out, later, records)]
     people = counted(len({visit.participant for visit in counting}), f"{'simulated ' * records.example}participant")
     summary = f"{people}, {counted(len(counting), 'session')} analysed, {len(left_out)} left out."
+    if later:
+        summary += f" Events of a later kind are passed over in {counted(len(later), 'session')}: update hridesk."
     return Report(study.folder.resolve().name, summary, sections, [visit.path.stem for visit in visits])
 
 
@@ -54,19 +51,19 @@ def _task_section(sessions: list[Measured], groups: list[list[Measured]], record
     protocol = sessions[-1].header.protocol
     siblings = [group for group in groups if group[0].header.protocol.task == protocol.task]
     version = next(number for number, group in enumerate(siblings, 1) if group is sessions)
-    hidden = records.blind and protocol.task == "teaching"
+    hidden = records.blind and protocol.arms
     return Section(
         protocol.name + (f", protocol version {version} of {len(siblings)}" if len(siblings) > 1 else ""),
         [
             f"Methods. {methods_paragraph(sessions, records)}",
-            *TASK_RESULTS[protocol.task][1](sessions, records.blind),
+            *report_of(protocol.task).parts(sessions, records.blind),
             *([] if hidden else [wizard.wizard_table(sessions)]),
         ],
     )
 
 
-def _exclusions(counting: list[Visit], left_out: list[Visit], records: Records) -> Section:
-    parts: list[str | Table | Figure] = []
+def _exclusions(counting: list[Visit], left_out: list[Visit], later: list[str], records: Records) -> Section:
+    parts: list[str | Table | Figure] = [*later]
     if left_out:
         rows = [[visit.path.stem, visit.participant, visit.left_out] for visit in left_out]
         parts.append(Table("Sessions left out.", ["Session", "Participant", "Why"], rows))

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import stats
 
+from console.learning.intervals import t_margin
 
-class Estimate(NamedTuple):
+
+class Mean(NamedTuple):
     n: int
     mean: float
     sd: float
@@ -33,12 +35,12 @@ def by_participant(values: Iterable[tuple[str, float | None]]) -> dict[str, floa
     return {participant: float(np.mean(each)) for participant, each in known.items()}
 
 
-def estimate(values: Iterable[tuple[str, float | None]]) -> Estimate:
+def estimate(values: Iterable[tuple[str, float | None]]) -> Mean:
     means = list(by_participant(values).values())
     if len(means) < 2:
-        return Estimate(len(means), means[0] if means else np.nan, np.nan, np.nan)
-    margin = stats.t.ppf(0.975, len(means) - 1) * stats.sem(means)
-    return Estimate(len(means), float(np.mean(means)), float(np.std(means, ddof=1)), float(margin))
+        return Mean(len(means), means[0] if means else np.nan, np.nan, np.nan)
+    margin = t_margin(means)
+    return Mean(len(means), float(np.mean(means)), float(np.std(means, ddof=1)), float(margin))
 
 
 def repeated(conditions: Sequence[dict[str, float]]) -> str:

@@ -5,10 +5,10 @@ from statistics import median
 
 from msgspec import Struct
 
-from console import events as ev
 from console.log.reader import Log
 from console.results.document import Measured, Table
 from console.results.statistics import estimate
+from console.session import events as ev
 from console.study.visits import Visit
 
 
@@ -25,17 +25,17 @@ class WizardOutcome(Struct):
 def measure(visit: Visit, log: Log) -> WizardOutcome:
     outcome, waiting = WizardOutcome(), None
     for event in log.events:
-        later = isinstance(event, ev.Corrected) and event.when
+        later = isinstance(event, ev.Amendment) and event.when
         if not later and visit.spans and not visit.keeps(event.t, event.t):
             waiting = None
         elif isinstance(event, ev.Waiting):
             waiting = None if event.on == "code" else event.t
-        elif isinstance(event, ev.StepStarted | ev.Reinforced):
+        elif isinstance(event, ev.Acted):
             outcome.actions += 1
             outcome.overridden += event.chosen_by == "wizard"
             outcome.waits += [event.t - waiting] if waiting is not None and event.origin != "learner" else []
             waiting = None
-        elif isinstance(event, ev.Corrected):
+        elif isinstance(event, ev.Amendment):
             outcome.later_corrections += bool(later)
             outcome.live_corrections += not later
         elif isinstance(event, ev.Held | ev.NoteOpened):

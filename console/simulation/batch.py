@@ -7,13 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from console.draws import Floats, pick
-from console.errors import InputError
-from console.formats.table import as_csv
-from console.learners.chase import TIE, Flags, best
+from console.basics.draws import Floats, pick
+from console.basics.errors import InputError
+from console.files.table import as_csv
+from console.files.whole import write_whole
+from console.learning.choosing import TIE, Flags, best
 from console.simulation.job import Job
-from console.simulation.players import make_player, names_in
-from console.simulation.populations import shape_of
 
 HEADINGS = ("participant", "step", "state", "action", "response", "preferred")
 Numbers = NDArray[np.int16]
@@ -40,8 +39,8 @@ class Record(NamedTuple):
 
 
 def play(job: Job, on_step: Callable[[], None] = lambda: None) -> Record:
-    runs, actions = np.arange(len(job.runs)), shape_of(job.protocol)[1]
-    player, stages = make_player(job.protocol, job.seed, len(runs)), job.truth()
+    runs, actions = np.arange(len(job.runs)), len(job.simulator.axes().actions)
+    player, stages = job.simulator.player(job.seed, len(runs)), job.truth()
     draws = job.luck.uniform("steps", job.steps, 3)
     columns = [np.zeros((len(runs), job.steps), kind) for kind in ("i2", "i2", "i2", "i2", "f8", "?", "?")]
     for step in range(job.steps):
@@ -65,7 +64,7 @@ def play(job: Job, on_step: Callable[[], None] = lambda: None) -> Record:
 
 def counts_in(job: Job, record: Record) -> Floats:
     """What each participant's learner saw, indexed [participant, state, action, response]."""
-    counts = np.zeros((len(job.runs), *shape_of(job.protocol)))
+    counts = np.zeros((len(job.runs), *job.simulator.axes().shape))
     np.add.at(counts, (np.arange(len(counts))[:, None], record.state, record.action, record.response), 1)
     return counts
 
@@ -80,11 +79,11 @@ def check_destination(out: Path, *inputs: str | None) -> None:
 
 
 def save_steps(job: Job, record: Record, out: Path) -> None:
-    out.write_text(as_csv(HEADINGS, _step_rows(job, record)), encoding="utf-8", newline="")
+    write_whole(out, as_csv(HEADINGS, step_rows(job, record)).encode())
 
 
-def _step_rows(job: Job, record: Record) -> Iterator[tuple[object, ...]]:
-    states, actions, responses = names_in(job.protocol)
+def step_rows(job: Job, record: Record) -> Iterator[tuple[object, ...]]:
+    states, actions, responses = job.simulator.axes()
     guesses = [*actions, ""]
     for run, participant in enumerate(job.participants):
         steps = zip(*(column[run].tolist() for column in record[:4]), strict=True)

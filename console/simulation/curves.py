@@ -3,13 +3,12 @@
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
-from console.draws import Floats
-from console.narration import counted
+from console.basics.draws import Floats
+from console.basics.wording import counted
+from console.learning.intervals import t_margin, wilson
 from console.simulation.batch import Record
 from console.simulation.job import Job
-from console.simulation.populations import successes
 
 CHECKPOINTS = (10, 25, 50, 100, 200, 500, 1000, 2000, 5000)
 
@@ -28,20 +27,16 @@ class Curve(Struct, frozen=True, eq=False):
 
 def mean_curve(values: Floats, most: float = np.inf) -> Curve:
     """Student's interval, kept within what the measure can be."""
-    mean, people = values.mean(0), len(values)
-    margin = stdtrit(people - 1, 0.975) * values.std(0, ddof=1) / np.sqrt(people) if people > 1 else np.nan
+    mean, margin = values.mean(0), t_margin(values)
     return Curve(mean, np.maximum(mean - margin, 0), np.minimum(mean + margin, most))
 
 
 def share_curve(flags: NDArray[np.bool_]) -> Curve:
-    """Wilson's interval, which stays honest when all or none of a few participants are right."""
-    mean, pull = flags.mean(0), 1.96**2 / len(flags) if len(flags) > 1 else np.nan
-    centre, margin = mean + pull / 2, np.sqrt(pull * mean * (1 - mean) + pull**2 / 4)
-    return Curve(mean, np.maximum(centre - margin, 0) / (1 + pull), (centre + margin) / (1 + pull))
-
-
-def success_name(job: Job) -> str:
-    return "Progress" if job.protocol.task == "chase" else "Correct"
+    """Wilson's interval, worked out once for each count that occurs."""
+    if len(flags) < 2:
+        return mean_curve(flags.astype(float))
+    counts, at_step = np.unique(flags.sum(0), return_inverse=True)
+    return Curve(*np.array([wilson(count, len(flags)) for count in counts.tolist()])[at_step].T)
 
 
 def curves(job: Job, record: Record) -> dict[str, Curve]:
@@ -50,7 +45,9 @@ def curves(job: Job, record: Record) -> dict[str, Curve]:
         "Regret so far": mean_curve(record.regret.cumsum(1)),
         "Best action taken, so far": mean_curve(record.took_best.cumsum(1) / steps, 1),
         "Best guess right": share_curve(record.guess_right),
-        f"{success_name(job)}, so far": mean_curve(successes(job.protocol)[record.response].cumsum(1) / steps, 1),
+        f"{job.simulator.success_name}, so far": mean_curve(
+            job.simulator.successes()[record.response].cumsum(1) / steps, 1
+        ),
     }
 
 

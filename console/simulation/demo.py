@@ -1,16 +1,22 @@
 """What the demos share: a simulated operator who plays until a real one takes over the coding."""
 
 from abc import ABC, abstractmethod
+from pkgutil import resolve_name
 from typing import Any
 
-from console import events as ev
-from console import intents
-from console.session import Session
+from console.basics.errors import InputError, suggest
+from console.protocols.tasks import descriptor_of, descriptors, task_names
+from console.session import events as ev
+from console.session import intents
+from console.session.state import Session
+from console.session.task import AnyTask
 
 BEAT_S = 1.5  # how long the simulated operator takes to press Ctrl+Enter
 
 
 class Demo(ABC):
+    """A task's own is made from the Task."""
+
     seconds = 150.0  # how long it plays in a terminal, unless it ends first
 
     def __init__(self) -> None:
@@ -34,3 +40,17 @@ class Demo(ABC):
     @abstractmethod
     def act(self, session: Session[Any], now: float) -> intents.Intent | None:
         """Move the simulated participant on, and return what an attentive operator would press."""
+
+
+def demo_names() -> list[str]:
+    return [name for name, descriptor in descriptors().items() if descriptor.demo]
+
+
+def check_demo(name: str) -> None:
+    if name not in task_names() or not descriptor_of(name).demo:
+        raise InputError(f"There is no demo of {name!r}. {suggest(name, demo_names())}")
+
+
+def make_demo(task: AnyTask) -> Demo:
+    demo: Demo = resolve_name(descriptor_of(task.protocol.task).demo)(task)
+    return demo

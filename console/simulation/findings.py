@@ -1,12 +1,15 @@
 """A paper's figure beside ours, as a table and as a plot."""
 
 import io
+from collections.abc import Callable, Mapping
 from functools import cached_property
 
 import numpy as np
 from msgspec import Struct
 
-from console.draws import Floats
+from console.basics.draws import Floats
+from console.simulation.batch import Record
+from console.simulation.job import Job
 
 HEADINGS = ["Of", "Figure", "Paper", "Same data", "Simulated mean", "5%", "95%", "Paper’s is"]
 
@@ -68,3 +71,11 @@ class Sheet(Struct, frozen=True, eq=False, dict=True):
         figure.legend(legend.values(), legend.keys(), loc="outside lower center", ncols=4, frameon=False)
         figure.savefig(image := io.BytesIO(), format="png")
         return image.getvalue()
+
+
+class Paper(Struct, frozen=True):
+    """How a task's paper is run again."""
+
+    tabs: tuple[str, ...]  # a short name for each of its sheets
+    jobs: Callable[[int, int], dict[str, Job]]  # from the number of seeds, and the seed
+    sheets: Callable[[Mapping[str, Job], Mapping[str, Record]], list[Sheet]]

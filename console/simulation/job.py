@@ -2,17 +2,18 @@
 
 import secrets
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from console.draws import Floats
-from console.errors import InputError, suggest
-from console.protocols import AnyProtocol
+from console.basics.draws import Floats
+from console.basics.errors import InputError, suggest
 from console.protocols.loading import adjust, load_protocol
-from console.protocols.teaching import TeachingProtocol
-from console.simulation.populations import Luck, Stages, kinds_for, shape_of
+from console.session.settings import BaseProtocol
+from console.simulation.populations import Luck, Stages
+from console.simulation.simulator import Simulator, simulator_for
 
 RANDOM = "random"  # in place of a learner's name: actions are drawn evenly, while the protocol's learner looks on
 USUAL_RUNS = 200
@@ -21,7 +22,7 @@ BATCH_RUNS, BATCH_CHANCES = 250, 500_000
 
 
 class Job(Struct, frozen=True, kw_only=True, eq=False):
-    protocol: AnyProtocol
+    protocol: BaseProtocol
     at_random: bool
     steps: int
     seed: int
@@ -39,12 +40,16 @@ class Job(Struct, frozen=True, kw_only=True, eq=False):
 
     @property
     def luck(self) -> Luck:
-        return Luck(self.protocol, self.seed, self.runs)
+        return Luck(self.simulator.axes().shape, self.simulator.successes(), self.seed, self.runs)
+
+    @property
+    def simulator(self) -> Simulator[Any]:
+        return simulator_for(self.protocol)
 
     def truth(self) -> Stages:
         if self.table:
             return {0: np.array(list(self.table.values()))}
-        return kinds_for(self.protocol)[self.population].make(self.luck)
+        return self.simulator.populations()[self.population].make(self.luck)
 
     def with_learner(self, learner: str) -> "Job":
         """The same participants, with the same luck."""
@@ -58,7 +63,7 @@ class Job(Struct, frozen=True, kw_only=True, eq=False):
         return [self] if other.learner == self.learner else [self, other]
 
     def batches(self) -> list["Job"]:
-        size = int(np.clip(BATCH_CHANCES // np.prod(shape_of(self.protocol)), 1, BATCH_RUNS))
+        size = int(np.clip(BATCH_CHANCES // np.prod(self.simulator.axes().shape), 1, BATCH_RUNS))
         people = list((self.table or {}).items())
         return [
             replace(self, runs=self.runs[first : first + size], table=dict(people[first : first + size]) or None)
@@ -67,7 +72,7 @@ class Job(Struct, frozen=True, kw_only=True, eq=False):
 
 
 def prepare(
-    protocol: AnyProtocol | str,
+    protocol: BaseProtocol | str,
     learner: str | None,
     steps: int,
     runs: int | None = None,
@@ -76,9 +81,7 @@ def prepare(
 ) -> Job:
     """`population` is a built-in kind or the path of a table."""
     protocol = load_protocol(protocol) if isinstance(protocol, str) else protocol
-    arm = protocol.arm if isinstance(protocol, TeachingProtocol) else "learned"
-    if arm == "none":
-        raise InputError('The arm "none" gives no reinforcers to simulate. Set arm = "learned" in the protocol.')
+    at_random = simulator_for(protocol).acts_at_random()
     population, table = _population(protocol, population, runs)
     runs = len(table) if table else USUAL_RUNS if runs is None else runs
     for name, count, most in (
@@ -93,11 +96,11 @@ def prepare(
         protocol=protocol, at_random=False, steps=steps, seed=seed, population=population, runs=range(runs), table=table
     )
     job = job.with_learner(learner) if learner else job
-    return job.with_learner(RANDOM) if arm == "random" else job
+    return job.with_learner(RANDOM) if at_random else job
 
 
-def _population(protocol: AnyProtocol, name: str | None, runs: int | None) -> tuple[str, dict[str, Floats] | None]:
-    kinds = list(kinds_for(protocol))
+def _population(protocol: BaseProtocol, name: str | None, runs: int | None) -> tuple[str, dict[str, Floats] | None]:
+    kinds = list(simulator_for(protocol).populations())
     if name is None or name.lower() in kinds:
         return (name or kinds[0]).lower(), None
     if not Path(name).exists():

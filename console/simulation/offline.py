@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
-from console import events as ev
-from console.conductor import Conductor
-from console.header import Header
-from console.intents import Intent
-from console.session import Session
-from console.tasks import make_task
+from console.protocols.tasks import make_task
+from console.session import events as ev
+from console.session.conductor import Conductor
+from console.session.header import Header
+from console.session.intents import Intent
+from console.session.state import Session
 from hardware import reports
 from hardware.commands import Command, Do, Drive, Say, Stand
 from hardware.emulator.robot import VERBS

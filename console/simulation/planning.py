@@ -6,13 +6,12 @@ import numpy as np
 from scipy.special import stdtrit
 from scipy.stats import nct
 
-from console.draws import Floats
-from console.errors import InputError
-from console.learners.chase import Flags
+from console.basics.draws import Floats
+from console.basics.errors import InputError
+from console.learning.choosing import Flags
+from console.learning.intervals import t_margin
 from console.simulation.batch import Record
-from console.simulation.curves import success_name
 from console.simulation.job import Job
-from console.simulation.populations import successes
 
 LEVELS = (0.5, 0.8, 0.9)
 MOST_PER_ARM = 100_000
@@ -40,7 +39,7 @@ def per_arm(effect_size: float, power: float, alpha: float) -> int | None:
 
 def outcome(job: Job, record: Record) -> Floats:
     """What a real study could measure: each participant's share of steps with progress, or of correct placements."""
-    shares: Floats = successes(job.protocol)[record.response].mean(1)
+    shares: Floats = job.simulator.successes()[record.response].mean(1)
     return shares
 
 
@@ -53,9 +52,9 @@ def check(effect: float | None, power: float, alpha: float) -> None:
 def steps_table(jobs: list[Job], records: list[Record]) -> list[list[str]]:
     table = [["Learner", "Right about", *(f"Steps until {level:.0%}" for level in LEVELS), "At the end"]]
     for job, record in zip(jobs, records, strict=True):
-        goals = {"the favourite": record.guess_right}
-        if job.protocol.task == "chase":
-            goals = {"the child’s state": record.guess_right, "every state": record.policy_right}
+        goals = {job.simulator.guess_name: record.guess_right}
+        if len(job.simulator.axes().states) > 1:
+            goals["every state"] = record.policy_right
         for goal, right in goals.items():
             steps = (str(steps_until(right, level) or f"over {job.steps}") for level in LEVELS)
             table.append([job.learner, goal, *steps, f"{right[:, -1].mean():.0%}"])
@@ -70,12 +69,12 @@ def arms_table(
         return [["There is only one arm. Choose a different learner to compare with."]]
     if len(jobs[0].runs) < 2:
         return [["One participant shows no spread to size a study by. Simulate at least two."]]
-    if not successes(jobs[0].protocol).any():
+    if not jobs[0].simulator.successes().any():
         return [["No response counts as progress, so the arms have no outcome. Give one `progress = true`."]]
     ours, theirs = map(outcome, jobs, records)
     deviation = np.sqrt((ours.var(ddof=1) + theirs.var(ddof=1)) / 2)
     difference = (ours - theirs).mean()
-    margin = stdtrit(len(ours) - 1, 0.975) * (ours - theirs).std(ddof=1) / np.sqrt(len(ours))
+    margin = float(t_margin(ours - theirs))
 
     def needed(gap: float) -> str:
         size = per_arm(min(gap / max(deviation, 1e-9), 100), power, alpha) if gap > 0 else None
@@ -83,7 +82,7 @@ def arms_table(
 
     sizes = f"{needed(abs(difference) + margin)} to {needed(abs(difference) - margin)}"
     return [
-        [f"{success_name(jobs[0])}, as a share of {jobs[0].steps} steps", "Simulated"],
+        [f"{jobs[0].simulator.success_name}, as a share of {jobs[0].steps} steps", "Simulated"],
         *([job.learner, f"{shares.mean():.3f}"] for job, shares in zip(jobs, (ours, theirs), strict=True)),
         ["Deviation between participants", f"{deviation:.3f}"],
         ["Difference", f"{difference:.3f} ({difference - margin:.3f} to {difference + margin:.3f})"],

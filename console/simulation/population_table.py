@@ -4,23 +4,23 @@ from pathlib import Path
 
 import numpy as np
 
-from console.draws import Floats
-from console.errors import InputError
-from console.formats.numbers import number
+from console.basics.draws import Floats
+from console.basics.errors import InputError
+from console.files.numbers import number
+from console.files.table import Row, read_table
 from console.formats.steps import Vocabulary
-from console.formats.table import Row, read_table
-from console.protocols import AnyProtocol
-from console.simulation.players import Names, names_in
-from console.simulation.populations import shape_of
-from console.tasks import make_task
+from console.protocols.tasks import make_task
+from console.session.settings import BaseProtocol
+from console.simulation.simulator import Axes, simulator_for
 
 MOST_CHANCES = 5_000_000
 ROUNDING = 0.0015  # lets three chances of 0.333 through
 
 
-def read_population(path: Path, protocol: AnyProtocol) -> dict[str, Floats]:
+def read_population(path: Path, protocol: BaseProtocol) -> dict[str, Floats]:
     """Each participant's chances, indexed [state, action, response]."""
-    task, names, shape = make_task(protocol, 0), names_in(protocol), shape_of(protocol)
+    task, names = make_task(protocol, 0), simulator_for(protocol).axes()
+    shape = names.shape
     columns = {
         "state": (Vocabulary("state", {state: state for state in task.states()}), names.states),
         "action": (Vocabulary("robot action", task.action_names), names.actions),
@@ -51,18 +51,18 @@ def read_population(path: Path, protocol: AnyProtocol) -> dict[str, Floats]:
 def _index(row: Row, column: str, vocabulary: Vocabulary, ids: list[str]) -> int:
     cell = row.cells.get(column, "")
     if ids == [""] and cell.casefold() not in ("", "na", "n/a", "nan"):
-        raise InputError(f"{row.place}: state is {cell!r}, but teaching has no states. Leave it empty.")
+        raise InputError(f"{row.place}: state is {cell!r}, but this task has no states. Leave it empty.")
     if (found := vocabulary(row.place, cell)) not in ids:
         raise InputError(f"{row.place}: {column} is missing. Write one of: {', '.join(ids[:12])}.")
     return ids.index(found)
 
 
-def _cell(names: Names, who: str, state: int, action: int) -> str:
+def _cell(names: Axes, who: str, state: int, action: int) -> str:
     where = f", state {names.states[state]}" if names.states[state] else ""
     return f"participant {who}{where}, action {names.actions[action]}"
 
 
-def _complete(who: str, given: Floats, names: Names, places: dict[tuple[str, int, int], str]) -> Floats:
+def _complete(who: str, given: Floats, names: Axes, places: dict[tuple[str, int, int], str]) -> Floats:
     """A response with no row has no chance, so long as the others sum to 1."""
     chances = np.nan_to_num(given)
     totals = chances.sum(-1)

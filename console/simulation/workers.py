@@ -11,7 +11,7 @@ from multiprocessing.connection import Connection
 from threading import Thread
 from typing import Any
 
-from console.errors import InputError
+from console.basics.errors import InputError
 from console.simulation.batch import Record, play
 from console.simulation.job import Job
 

@@ -1,16 +1,13 @@
 """Changes to a study. Each is checked, then appended to the ledger with who made it and when."""
 
-import re
-
 from msgspec.structs import replace
 
-from console.errors import InputError
-from console.narration import clock_text
+from console.basics.errors import InputError
+from console.basics.wording import clock_text
+from console.files.times import seconds
 from console.study import ledger
 from console.study.folder import Study, check_participant
-from console.study.visits import Span, list_visits, owners
-
-_TIME = re.compile(r"(?:(\d{1,6}):)?(\d{1,9}(?:[.,]\d+)?)")
+from console.study.visits import Period, list_visits, owners
 
 
 def amend(study: Study, entry: ledger.Entry) -> None:
@@ -36,15 +33,11 @@ def amend(study: Study, entry: ledger.Entry) -> None:
         study.ledger.append(*entries)
 
 
-def read_span(start: str, end: str) -> Span | None:
-    """Times as mm:ss or seconds. With both empty, there is no span: the whole session is meant."""
+def read_span(start: str, end: str) -> Period | None:
+    """Times as in a table. With both empty, there is no span: the whole session is meant."""
     if not start.strip() and not end.strip():
         return None
-    times = []
-    for text in (start, end):
-        if not (parts := _TIME.fullmatch(text.strip())):
-            raise InputError(f"{text!r} is not a time. Write it as 02:30, or leave both empty for the whole session.")
-        times.append(int(parts[1] or 0) * 60 + float(parts[2].replace(",", ".")))
-    if times[0] >= times[1]:
-        raise InputError("The span must end after it starts.")
-    return times[0], times[1]
+    first, last = seconds("The span", "From", start.strip()), seconds("The span", "To", end.strip())
+    if not 0 <= first < last:
+        raise InputError("The span must end after it starts, and cannot start before 00:00.")
+    return first, last

@@ -4,31 +4,13 @@ from typing import Any
 
 import msgspec
 
-from console.header import EarlierVisit, Header, Lesson
+from console.basics.wording import counted
 from console.log.reader import Log
-from console.narration import counted
-from console.protocols import AnyProtocol
-from console.protocols.chase import ChaseProtocol
-from console.session import Session
+from console.session.header import EarlierVisit, Header, Lesson
+from console.session.settings import BaseProtocol
+from console.session.state import Session
+from console.session.task import AnyTask, StepRow
 from console.study.visits import Visit, opened
-from console.tasks.task import AnyTask, StepRow
-
-
-def meaning(protocol: AnyProtocol) -> dict[str, object]:
-    """The settings that decide what a step was. Steps are pooled only where all of these agree."""
-    if isinstance(protocol, ChaseProtocol):
-        return {
-            "actions": sorted((a.id, a.mm_s, a.deg_s, a.say, a.do) for a in protocol.actions),
-            "responses": sorted((r.id, r.definition, r.progress) for r in protocol.responses),
-            "pace": protocol.pace,
-            "step_s": protocol.step_s,
-        }
-    return {
-        "reinforcers": sorted((r.id, r.say, r.do) for r in protocol.reinforcers),
-        "phases": [
-            (p.kind, p.rounds, [(x.block, x.row, x.column) for x in protocol.places(p)]) for p in protocol.phases
-        ],
-    }
 
 
 def kept_rows(visit: Visit, task: AnyTask, session: Session[Any]) -> list[StepRow]:
@@ -39,7 +21,7 @@ def lessons(rows: list[StepRow]) -> tuple[Lesson, ...]:
     return tuple(Lesson(row.state, row.action, row.response) for row in rows if row.learned)
 
 
-def carry_over(visits: list[Visit], protocol: AnyProtocol, latest: int | None) -> tuple[list[EarlierVisit], list[str]]:
+def carry_over(visits: list[Visit], protocol: BaseProtocol, latest: int | None) -> tuple[list[EarlierVisit], list[str]]:
     """The evidence, oldest first, and a remark on each visit that was left out or whose protocol differed."""
     earlier: list[EarlierVisit] = []
     remarks: list[str] = []
@@ -48,7 +30,7 @@ def carry_over(visits: list[Visit], protocol: AnyProtocol, latest: int | None) -
         name = f"Visit {visit.number}" if visit.number else visit.path.name
         if log is None:
             remarks.append(f"{name} is left out: {visit.left_out}.")
-        elif changed := _differences(meaning(log.header.protocol), meaning(protocol)):
+        elif changed := _differences(log.header.protocol.meaning(), protocol.meaning()):
             remarks.append(f"{name} is left out: its protocol differs in {changed}.")
         elif not (learned := lessons(kept_rows(visit, *log.fold()))):
             remarks.append(f"{name} is left out: it has no step to learn from.")
@@ -67,11 +49,12 @@ def rests_on(header: Header) -> str:
     return " ".join([basis if header.earlier else "The model starts from the prior.", *header.remarks])
 
 
-def _caveats(name: str, visit: Visit, log: Log, protocol: AnyProtocol) -> list[str]:
+def _caveats(name: str, visit: Visit, log: Log, protocol: BaseProtocol) -> list[str]:
     changed = _differences(msgspec.to_builtins(log.header.protocol), msgspec.to_builtins(protocol))
     caveats = {
         f"{name} is used, though its protocol differs in {changed}.": changed,
         f"{name} is used without its excluded spans.": visit.spans,
+        f"{name} is used, though {log.later}.": log.later,
         f"{name} crashed, and is used as far as it went.": visit.status == "crashed",
     }
     return [caveat for caveat, holds in caveats.items() if holds]

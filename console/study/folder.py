@@ -10,8 +10,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from console.errors import USER_ERRORS, InputError
-from console.header import Header
+from console.basics.errors import USER_ERRORS, InputError
+from console.session.header import Header
 from console.study import ledger, records
 
 _ID = re.compile(r"[^\W_](?:[\w .-]{0,38}[^\W_])?")

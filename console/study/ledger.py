@@ -11,9 +11,9 @@ from typing import Literal
 import msgspec
 from filelock import FileLock, Timeout
 
-from console.errors import InputError
+from console.basics.errors import InputError
+from console.files.whole import write_whole
 from console.log.lines import is_sealed, seal
-from console.whole_files import write_whole
 
 VERSION = 1
 MAX_MB = 100
@@ -97,8 +97,10 @@ class Derived(Entry, frozen=True, kw_only=True, tag="derived"):
 
 class _Stamp(msgspec.Struct):
     version: int
+    type: str = ""
 
 
+_KINDS = {kind.__struct_config__.tag for kind in Entry.__subclasses__()}
 _decode = msgspec.json.Decoder(reduce(or_, Entry.__subclasses__())).decode
 
 
@@ -134,8 +136,12 @@ class Ledger:
 
     def _entry(self, number: int, line: bytes) -> Entry:
         try:
-            if (version := msgspec.json.decode(line, type=_Stamp).version) > VERSION:
-                raise InputError(f"{self.path} has study format version {version}. Update hridesk to open it.")
+            if (stamp := msgspec.json.decode(line, type=_Stamp)).version > VERSION:
+                raise InputError(f"{self.path} has study format version {stamp.version}. Update hridesk to open it.")
+            if stamp.type not in _KINDS and is_sealed(line):  # it could bear on consent, so it is not passed over
+                raise InputError(
+                    f"{self.path}: line {number} is of a later kind ({stamp.type[:40]}). Update hridesk to open it."
+                )
             if is_sealed(line):
                 entry: Entry = _decode(line)
                 return entry

@@ -1,15 +1,12 @@
 """What a study's ledger adds up to."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import get_args
 
-from console.draws import uniform
-from console.narration import clock_text
-from console.protocols.teaching import Arm
+from console.basics.draws import uniform
+from console.basics.errors import InputError
+from console.basics.wording import clock_text
 from console.study import ledger
-
-ARMS: tuple[str, ...] = get_args(Arm)
 
 
 @dataclass
@@ -26,12 +23,16 @@ class Records:
     exclusions: dict[str, list[ledger.Excluded]] = field(default_factory=dict)
     incidents: dict[str, list[ledger.Incident]] = field(default_factory=dict)
 
-    def arm_for(self, participant: str) -> str | None:
+    def arm_for(self, participant: str, arms: Sequence[str]) -> str | None:
         """Theirs, or else the next one: the arms come in blocks, each a seeded shuffle of all of them."""
         if participant in self.arms or self.seed is None:
             return self.arms.get(participant)
-        block, place = divmod(self.allocations, len(ARMS))
-        return ARMS[int(uniform(len(ARMS), self.seed, "allocation", block).argsort()[place])]
+        block, place = divmod(self.allocations, len(arms))
+        return arms[int(uniform(len(arms), self.seed, "allocation", block).argsort()[place])]
+
+    def check_consent(self, participant: str) -> None:
+        if self.consent.get(participant) is False:
+            raise InputError(f"{participant} has refused consent. If that has changed, record it on the home screen.")
 
 
 def fold(entries: Iterable[ledger.Entry]) -> Records:

@@ -10,18 +10,18 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
-from console import events as ev
-from console.errors import USER_ERRORS, explain
-from console.header import Header
+from console.basics.errors import USER_ERRORS, explain
 from console.log.locks import is_being_written
-from console.log.reader import MAX_LINE_BYTES, Log, decode, read_header, read_log
+from console.log.reader import MAX_LINE_BYTES, Log, decoder, read_header, read_log
+from console.session import events as ev
+from console.session.header import Header
 from console.study.folder import Study
 from console.study.records import Records
 
 SIMULATED_OPERATOR = "simulation"
 _LOG_NAME = re.compile(r"\d{4}-\d\d-\d\d_\d{6}(?:-\d+)?_(.+)")
 _TAIL_BYTES = 65536
-Span = tuple[float, float]
+Period = tuple[float, float]
 
 
 class Visit(msgspec.Struct, frozen=True):
@@ -34,10 +34,10 @@ class Visit(msgspec.Struct, frozen=True):
     seconds: float = 0.0
     number: int = 0  # 0 for practice, and for a session that never started
     left_out: str = ""  # why it does not count, if it does not
-    spans: tuple[Span, ...] = ()  # excluded stretches
+    spans: tuple[Period, ...] = ()  # excluded from the analysis
 
     def keeps(self, start: float, end: float) -> bool:
-        """Whether this stretch, or moment, lies clear of every excluded span."""
+        """Whether this period, or moment, lies clear of every excluded span."""
         return not any((start < b and end > a) or a <= start == end <= b for a, b in self.spans)
 
 
@@ -109,7 +109,8 @@ def _glance(path: Path, participant: str, records: Records) -> Visit:
     except USER_ERRORS as error:
         problem = explain(error).replace(str(path), "its log").rstrip(".")
         return Visit(path, participant, None, "unreadable", left_out=problem)
-    last = next((e for line in reversed(tail) if (e := decode(line)) and not isinstance(e, ev.Corrected)), None)
+    backward = filter(None, map(decoder(header.protocol.task), reversed(tail)))
+    last = next((event for event in backward if not isinstance(event, ev.Amendment | ev.Later)), None)
     exclusions = records.exclusions.get(path.stem, [])
     real = not header.practice or (records.example and header.operator == SIMULATED_OPERATOR)
     reasons = {

@@ -7,11 +7,11 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from console.errors import USER_ERRORS, InputError
-from console.folders import rescue_folder
-from console.replay.video_link import load_link
+from console.basics.errors import USER_ERRORS, InputError
+from console.files.folders import rescue_folder
 from console.study import ledger
 from console.study.folder import Study
+from console.study.video_link import load_link
 from console.study.visits import all_visits, owner_of
 
 

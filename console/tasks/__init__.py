@@ -1,12 +1,1 @@
-"""The tasks: rules only, with no clock, thread or I/O."""
-
-from console.protocols import AnyProtocol
-from console.tasks.chase.task import ChaseTask
-from console.tasks.task import AnyTask
-from console.tasks.teaching.task import TeachingTask
-
-TASKS: dict[str, type[AnyTask]] = {"chase": ChaseTask, "teaching": TeachingTask}
-
-
-def make_task(protocol: AnyProtocol, seed: int) -> AnyTask:
-    return TASKS[protocol.task](protocol, seed)
+"""The built-in tasks, a package for each. Nothing imports them but their own boards: they are found by entry point."""

@@ -5,8 +5,8 @@ import random
 from functools import partial
 
 from console.agreement.compare import compare
-from console.formats.coding import Mark
-from console.formats.codings import read_codings
+from console.formats.marks import Mark
+from console.formats.readers import read_codings
 from tests.benchmarks.measure import median, report, seconds
 
 

@@ -6,17 +6,21 @@ import mdptoolbox.mdp
 import numpy as np
 
 from console.protocols.loading import adjust, load_protocol
+from console.protocols.tasks import make_task
 from console.simulation.batch import play
 from console.simulation.job import prepare
-from console.simulation.populations import KINDS
+from console.simulation.simulator import simulator_for
 from console.simulation.workers import simulate
-from console.tasks import make_task
 from tests.benchmarks.measure import median, report, seconds
 from tests.rigs.coverage import coverage
 from tests.rigs.sessions import big_chase
 
 SEED = 2027  # no constant was tuned on it
 RATES = (0.0, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
+
+
+def populations_of(task):
+    return simulator_for(load_protocol(task)).populations()
 
 
 def toolbox_ms(chances, rewards, gamma):
@@ -38,7 +42,7 @@ def live_steps(protocol, learner, steps=200):
 
     def update(state, action, response):
         nonlocal evidence, belief
-        evidence = task.folding.with_lesson(evidence, state, actions[action], responses[response])
+        evidence = task.steps.with_lesson(evidence, state, actions[action], responses[response])
         belief = task.learn(evidence)
 
     for step in zip(*(column[0].tolist() for column in record[:3]), strict=True):
@@ -75,7 +79,7 @@ def regret_of(learner, population, runs, c=0.5):
 
 def regret(_desktop, _folder):
     print("children: at 50 | at 200 steps, as kneser-ney, bayes, ratio ± its standard error (kneser-ney's best, c)")
-    for population in KINDS["chase"]:
+    for population in populations_of("chase"):
         main = population in ("paper", "varied", "free")
         runs = 4000 if main else 1000
         papers = {c: regret_of("kneser-ney", population, runs, c) for c in (RATES if main else [0.5])}
@@ -88,7 +92,7 @@ def regret(_desktop, _folder):
             best = f" ({least:.1f}, {c})" if main else ""
             cells.append(f"{usual.mean():5.1f} {bayes.mean():5.1f} {ratio:.3f} ± {error:.3f}{best}")
         print(f"{population:<12}{' | '.join(cells)}", flush=True)
-    for population, learner in itertools.product(KINDS["teaching"], ("mrl", "bayes")):
+    for population, learner in itertools.product(populations_of("teaching"), ("mrl", "bayes")):
         (record,) = simulate([prepare("teaching", learner, 12, 20_000, population, SEED)])
         named, given = record.guess_right[:, -1].mean(), record.took_best.mean()
         print(f"teaching, {population}, {learner}: names the favourite {named:.3f}, gives it {given:.3f}")
@@ -97,7 +101,7 @@ def regret(_desktop, _folder):
 def intervals(_desktop, _folder):
     for task, populations, lengths in (
         ("chase", ("paper", "varied", "free", "bored", "decided"), (50, 200)),
-        ("teaching", KINDS["teaching"], (12, 50)),
+        ("teaching", populations_of("teaching"), (12, 50)),
     ):
         for population, steps in itertools.product(populations, lengths):
             found = coverage(task, population, steps, 500, SEED)

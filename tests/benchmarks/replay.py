@@ -25,8 +25,8 @@ def replay(desktop, folder):
 def measure(log, label):
     from PySide6.QtWidgets import QApplication
 
+    from ui.shell.window import Window
     from ui.widgets import turns
-    from ui.window import Window
 
     application, window = QApplication([]), Window()
     window.show()

@@ -24,7 +24,7 @@ def measure(folder):
     from PySide6.QtWidgets import QApplication
 
     from console.study.folder import Study
-    from ui.window import Window
+    from ui.shell.window import Window
 
     sys.setswitchinterval(0.0005)
     application, window = QApplication([]), Window()

@@ -27,10 +27,10 @@ if sys.argv.pop(1) == "boris":
     timed(core.MainWindow, "keyPressEvent", "key")
     core.main()
 else:
-    from console.runner import Runner
+    from console.live.runner import Runner
     from ui.cli import main
-    from ui.keys import KeyRouter
-    from ui.screens.live import LiveScreen
+    from ui.input.keys import KeyRouter
+    from ui.live.screen import LiveScreen
 
     timed(KeyRouter, "_route", "key")
     for stage in ("_handle", "_settle", "_save"):

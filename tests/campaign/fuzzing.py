@@ -19,19 +19,18 @@ from zlib import crc32
 import openpyxl
 
 from console.agreement.compare import compare
-from console.errors import USER_ERRORS
-from console.fit import fit
-from console.formats.codings import read_codings
+from console.basics.errors import USER_ERRORS
 from console.formats.export import export
-from console.protocols import BUILT_IN
+from console.formats.readers import read_codings
 from console.protocols.loading import built_in_file, load_protocol
+from console.protocols.tasks import make_task, task_names
 from console.replay.verify import verify
-from console.tasks import make_task
+from console.results.fit import fit
 from hardware import wire
 from hardware.drivers.wired import WireDriver
 from hardware.emulator.robot import EmulatedRobot
+from tests.rigs import DATA
 
-DATA = Path(__file__).parents[1] / "data"
 MEMORY_BYTES, SECONDS_EACH = 2 * 2**30, 10
 ODD_WORDS = [
     b"",
@@ -124,7 +123,7 @@ def targets(folder):
     """Each is a sample, its suffix, how to spoil it and how to use it."""
     logs = [path.read_bytes() for path in sorted((DATA / "logs").glob("*.jsonl"))]
     yield from ((log, ".jsonl", spoil, use_log) for log in logs for spoil in (mutated, forged))
-    yield from ((built_in_file(name).read_bytes(), ".toml", mutated, use_protocol) for name in BUILT_IN)
+    yield from ((built_in_file(name).read_bytes(), ".toml", mutated, use_protocol) for name in task_names())
     yield (DATA / "table2-steps.csv").read_bytes(), ".csv", mutated, lambda path: fit(path, "chase", None)
     yield from ((*coding, use_coding) for coding in codings(folder))
     yield b"1 OK 10\n0 EVENT 20 done 1\n2 ERR 30 no\n3 DRIVE 100 0 400\n4 SAY hi\n", ".wire", mutated, use_wire

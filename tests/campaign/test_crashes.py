@@ -12,12 +12,12 @@ from console.replay.verify import verify
 from tests.campaign import rounds
 from tests.rigs import eventually
 from tests.rigs.sessions import edited
-from tests.ui.test_safety import meddled, set_moving
+from tests.ui.live.test_safety import meddled, set_moving
 
 # The program, but it says on standard error which event each drawing of the screen includes.
 TELLING = """
 import os
-from ui.screens.session_view import SessionView
+from ui.session.view import SessionView
 present = SessionView.present
 def telling(self, session, belief):
     os.write(2, b"shown %d\\n" % session.seq)
@@ -52,7 +52,7 @@ def test_a_kill_loses_nothing_shown_and_the_robot_is_soon_still(run_session, mak
 @pytest.mark.parametrize("part", ["Graph.draw", "ChaseBoard.present", "ChaseBoard.animate"])
 def test_a_panel_that_keeps_failing_pauses_the_session_and_coding_goes_on(run_session, robot, desktop, part):
     owner, method = part.split(".")
-    module = {"Graph": "ui.chase.graph", "ChaseBoard": "ui.chase.board"}[owner]
+    module = {"Graph": "ui.tasks.chase.graph", "ChaseBoard": "ui.tasks.chase.board"}[owner]
     breaks = f"setattr(__import__('sys').modules['{module}'].{owner}, '{method}', lambda *_: 1 / 0)"
     program = run_session(robot.url, "--mode", "manual", command=meddled(breaks))
     set_moving(program, robot)

@@ -6,10 +6,11 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from console import events as ev
-from console.header import new_header
 from console.protocols.loading import adjust, load_protocol
 from console.replay.verify import verify
+from console.session import events as ev
+from console.session.header import new_header
+from console.tasks.chase.events import MarkedTooClose, Repositioning, TrialEnded, TrialStarted
 from tests.campaign import rounds
 from tests.rigs.floor import Floor
 
@@ -69,18 +70,18 @@ class Referee:
         self.excused["too close"] = self.excesses()["too close"]
 
     def hear(self, event):
-        if isinstance(event, ev.TrialEnded) and event.outcome == "goal" and self.luck.random() < 0.5:
+        if isinstance(event, TrialEnded) and event.outcome == "goal" and self.luck.random() < 0.5:
             first_end = not any(end.trial == event.trial for end in self.floor.session.task.track_ends)
             self.slips = {event.seq} if first_end else set()
-        elif isinstance(event, ev.Repositioning):
+        elif isinstance(event, Repositioning):
             self.slips, self.too_close_between_trials = set(), False
-        elif isinstance(event, ev.MarkedTooClose):
+        elif isinstance(event, MarkedTooClose):
             self.too_close_between_trials = self.floor.session.task.trial is None
         elif isinstance(event, ev.Corrected):
             self.stopping_until = max(self.stopping_until, self.floor.ms + self.in_flight_ms())
         elif isinstance(event, ev.Resumed):
             self.slips = {seq for seq in self.slips if self.floor.session.code(seq)}
-        elif isinstance(event, ev.TrialStarted):
+        elif isinstance(event, TrialStarted):
             self.unmoved_after |= self.slips
             if not self.slips:
                 self.reposition()

@@ -5,10 +5,11 @@ import time
 
 import pytest
 
-from console import clock, intents
+from console.live import clock
 from console.log.reader import read_log
 from console.replay.verify import verify
-from tests.console.test_runner import back_away, fault
+from console.session import intents
+from tests.console.live.test_runner import back_away, fault
 from tests.rigs import eventually
 from tests.rigs.sessions import live_runner
 
@@ -45,7 +46,8 @@ def play_on_a_filling_disk(folder, robot, writes):
         assert shown.unsaved or read_log(runner.log.path).events[-1].seq >= shown.session.seq
         assert not shown.session.armed or not shown.unsaved
         filled, disk.writes = disk.filled, 10**6
-    assert read_log(runner.log.path).fold()[1] == runner.snapshot.session
+    log = read_log(runner.log.path)
+    assert log.fold(log.events)[1] == runner.snapshot.session
     assert verify(runner.log.path).agrees
     return filled
 

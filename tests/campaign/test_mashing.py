@@ -9,14 +9,14 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QWidget
 
-from console import events as ev
 from console.log.reader import read_log
 from console.replay.verify import verify
+from console.session import events as ev
 from hardware.drivers import serial_port
 from tests.campaign import rounds
 from tests.rigs.studies import GO, Lab
-from ui import preferences
-from ui.screens.robot_panel import RobotPanel
+from ui.desktop import preferences
+from ui.live.robot_panel import RobotPanel
 
 Key, CTRL, PLAIN = Qt.Key, Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.NoModifier
 KEYS = [Key(ord(letter)) for letter in "GNUCMRTPSVYLWKOFZX12345/ -=,.["]

@@ -8,7 +8,7 @@ from base64 import b64decode
 import pytest
 from PIL import Image
 
-from console import preflight
+from console.live import preflight
 from console.protocols.loading import load_protocol
 from hardware import reports
 from hardware.commands import Do, RobotError, Stand

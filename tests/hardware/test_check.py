@@ -1,4 +1,4 @@
-"""`hridesk check`, against sound robots and against ones with a flaw."""
+"""`hridesk check`, against sound robots and against ones with a why_unlearned."""
 
 import pytest
 

@@ -10,9 +10,9 @@ from unittest.mock import patch
 
 import pytest
 
-from console import events as ev
-from console import intents
 from console.log.reader import read_log
+from console.session import events as ev
+from console.session import intents
 from hardware import link
 from hardware.drivers import DRIVERS
 from tests.rigs import eventually

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from console import preflight
+from console.live import preflight
 from console.protocols.loading import load_protocol
 from hardware import reports
 from hardware.commands import Do, Drive, RobotError, Say

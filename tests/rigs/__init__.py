@@ -1,6 +1,9 @@
 """Real parts to test against: an X server, a robot on a socket or pty, and the program as a process."""
 
 import time
+from pathlib import Path
+
+DATA = Path(__file__).parents[1] / "data"
 
 
 def eventually(condition, seconds=10.0):

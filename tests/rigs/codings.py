@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from console import intents
+from console.session import intents
 from tests.rigs.sessions import Operator
 
 NOTE = '=1+1, (a|b) \\ "é" <i>\tx\x01'

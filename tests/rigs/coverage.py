@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from console.learners import bayes_teaching, chase
-from console.learners.mdp import Mdp
 from console.simulation.batch import counts_in, play
 from console.simulation.job import prepare
-from console.simulation.players import make_player
+from console.tasks.chase.learners import learner as chase
+from console.tasks.chase.learners.mdp import Mdp
+from console.tasks.teaching.learners import bayes as bayes_teaching
 
 
 def holds(interval, truth):
@@ -17,7 +17,7 @@ def coverage(task, population, steps, runs, seed):
     """Shares of intervals that hold; then the stated chance of the likeliest best action, and how often it is best."""
     job = prepare(task, "bayes", steps, runs, population, seed)
     settings, truths = job.protocol.learner, job.truth()[0]
-    worths = make_player(job.protocol, seed, 1).worth(truths)
+    worths = job.simulator.player(seed, 1).worth(truths)
     found = []
     for counts, truth, worth in zip(counts_in(job, play(job)), truths, worths, strict=True):
         if task == "chase":

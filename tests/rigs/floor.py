@@ -4,13 +4,15 @@ import math
 from collections import deque
 from types import SimpleNamespace
 
-from console import clock, launch
-from console import events as ev
-from console.learner_thread import Answer
+from console.live import clock
+from console.live.learner_thread import Answer
+from console.live.resume import resume
+from console.live.runner import Runner
 from console.log.lines import seal
 from console.log.writer import WRITE_STALL_S
-from console.runner import Runner
-from console.tasks import make_task
+from console.protocols.tasks import make_task
+from console.session import events as ev
+from console.session.header import Header
 from hardware.commands import RobotError
 from hardware.drivers import wired
 from hardware.emulator.robot import VERBS, EmulatedRobot
@@ -95,7 +97,7 @@ class Floor:
         self.cable = Cable(self, lag_ms)
         monkeypatch.setattr(clock, "elapsed", lambda: self.ms / 1000)
         monkeypatch.setattr(wired, "time", SimpleNamespace(perf_counter=lambda: self.ms / 1000))
-        monkeypatch.setattr(launch, "_age", lambda _: self.ms / 1000)
+        monkeypatch.setattr(Header, "age", lambda _: self.ms / 1000)
         task = make_task(header.protocol, header.seed)
         log = StallingLog(self, self._path, bytearray(seal(header)))
         self._take_up(Runner(task, task.begin(header), log, None, 0.0))
@@ -188,7 +190,7 @@ class Floor:
         self.crash_at = math.inf
         for _ in range(2000 // TICK_MS):
             self._roll()
-        runner = launch.resume(self.save())
+        runner = resume(self.save())
         assert runner.log.close()
         runner.log = StallingLog(self, self._path, runner.log.contents)
         self.runner_stalled_until = self.disk_stalled_until = 0

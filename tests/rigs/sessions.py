@@ -3,14 +3,14 @@
 import threading
 from contextlib import contextmanager
 
-from console import intents
-from console.header import new_header
+from console.live.runner import Runner
 from console.log.lines import seal
 from console.log.writer import create_log
 from console.protocols.loading import adjust, built_in_file, load_protocol
-from console.runner import Runner
+from console.protocols.tasks import make_task
+from console.session import intents
+from console.session.header import new_header
 from console.simulation.offline import OfflineSession
-from console.tasks import make_task
 from hardware.drivers import connector
 from tests.rigs import eventually
 

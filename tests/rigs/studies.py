@@ -3,7 +3,8 @@
 import re
 from html import unescape
 
-from console.launch import Plan, launch, prepare
+from console.live.launch import launch
+from console.live.plan import Plan, prepare
 from console.study.amend import amend
 from console.study.folder import Study
 from tests.rigs.sessions import Operator
@@ -14,7 +15,9 @@ GO = "Ctrl+Enter"
 class Lab(Study):
     def plan(self, participant, **choices):
         defaults = {"protocol": "chase", "robot": "tcp://127.0.0.1:1", "seed": len(self.logs())}
-        return prepare(Plan(study=self.folder, participant=participant, **defaults | choices))
+        settings = {name: choices.pop(name) for name in ("pace", "arm") if name in choices}
+        settings["learner.name"] = choices.pop("learner", None)
+        return prepare(Plan(study=self.folder, participant=participant, settings=settings, **defaults | choices))
 
     def visit(self, participant, *script, **choices):
         runner = launch(header := self.plan(participant, **choices), self.folder)

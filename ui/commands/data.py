@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from console.errors import USER_ERRORS, InputError, explain
+from console.basics.errors import USER_ERRORS, InputError, explain
 from ui.commands.shared import PROTOCOL_HELP, Learner, finish
 
 MOST_LISTED = 50
@@ -31,13 +31,13 @@ def fit(
     """Print the model that a learner draws from these steps."""
     import json
 
-    from console.fit import fit as fit_steps
+    from console.results.fit import fit as fit_steps
 
     result = fit_steps(source, protocol, learner)
     if as_json:
         print(json.dumps(result.task.model(result.belief)))
     else:
-        from ui.terminal import print_table
+        from ui.commands.terminal import print_table
 
         print_table(result.title, result.task.model_table(result.belief))
     finish(result.notices, result.whole)
@@ -84,7 +84,7 @@ def agree(
     if as_json:
         print(json.dumps(wording.as_data(result.agreement)))
     else:
-        from ui.terminal import print_table
+        from ui.commands.terminal import print_table
 
         print_table("Agreement", wording.figures(result.agreement))
         print(INTERVALS, end="\n\n")
@@ -108,7 +108,7 @@ def import_coding(
     """Store a second coding beside its session, for the study’s report."""
     from console.agreement.agree import Source
     from console.agreement.agree import import_coding as store
-    from console.narration import counted
+    from console.basics.wording import counted
 
     file, second = store(log, Source(coding, observation, _mapping(mapped), offset), coder)
     print(f"Stored {counted(len(second.coding.marks), 'code')} in {file}")

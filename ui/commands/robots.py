@@ -10,7 +10,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from console.errors import InputError
+from console.basics.errors import InputError
 from ui.commands.shared import finish
 
 app = Typer()

@@ -6,7 +6,6 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from console.errors import InputError, suggest
 from ui.commands.shared import PROTOCOL_HELP, Learner, Seed, finish, has_display, need_display
 
 app = Typer()
@@ -15,7 +14,7 @@ ROBOT_HELP = "sim, cue, serial:PORT[?baud=N], or tcp, ros, baxter or nao with :/
 
 def _can_mark(wanted: bool) -> bool:
     if wanted:
-        from console.markers import check_markers
+        from console.live.markers import check_markers
 
         check_markers()
     return wanted
@@ -38,17 +37,16 @@ class Pace(StrEnum):
 @app.command()
 def demo(task: Annotated[str, Argument(help="chase or teaching.")] = "chase", seed: Seed = None) -> None:
     """Watch a session with a simulated robot and participant. Press a code key to take over."""
-    from console.protocols import BUILT_IN
+    from console.simulation.demo import check_demo
 
-    if task not in BUILT_IN:
-        raise InputError(f"There is no demo of {task!r}. {suggest(task, list(BUILT_IN))}")
+    check_demo(task)
     if not has_display():
-        from ui.terminal import play_demo
+        from ui.commands.terminal import play_demo
 
         print(f"There is no display, so no window can open. Here is a simulated {task} session in the terminal.\n")
         play_demo(task, seed)
         return
-    from ui.app import open_window
+    from ui.shell.app import open_window
 
     open_window(lambda window: window.show_demo(task, seed))
 
@@ -71,7 +69,7 @@ def run(
     lsl: Lsl = False,
 ) -> None:
     """Open the live screen, ready to start."""
-    from console.launch import Plan, prepare
+    from console.live.plan import Plan, prepare
 
     plan = Plan(
         protocol=protocol,
@@ -80,16 +78,14 @@ def run(
         operator=operator,
         robot=robot,
         mode=mode.value,
-        pace=pace.value if pace else None,
-        arm=arm,
-        learner=learner,
+        settings={"pace": pace.value if pace else None, "arm": arm, "learner.name": learner},
         seed=seed,
         carry=carry,
     )
     header = prepare(plan)
     finish(list(header.remarks), whole=True)
     need_display()
-    from ui.app import open_window
+    from ui.shell.app import open_window
 
     open_window(lambda window: window.show_session(header, study, lsl))
 
@@ -101,13 +97,13 @@ def resume(
     lsl: Lsl = False,
 ) -> None:
     """Go on with a crashed session, in the same log."""
-    from console.launch import check_resumable
+    from console.live.resume import check_resumable
     from console.log.reader import read_log
 
     check_resumable(crashed := read_log(log), robot)
     finish(crashed.notices(), whole=True)
     need_display()
-    from ui.app import open_window
+    from ui.shell.app import open_window
 
     open_window(lambda window: window.show_resumed(log, robot, lsl))
 
@@ -122,6 +118,6 @@ def replay(
 
     read_header(log)
     need_display()
-    from ui.app import open_window
+    from ui.shell.app import open_window
 
     open_window(lambda window: window.show_replay(log, video))

@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from console.errors import InputError
+from console.basics.errors import InputError
 
-PROTOCOL_HELP = "chase, teaching, or a TOML file."
+PROTOCOL_HELP = "A task’s name, such as chase or teaching, or a TOML file."
 Learner = Annotated[str | None, Option(metavar="NAME", help="Replaces the protocol's learner.")]
 Seed = Annotated[int | None, Option(min=0, max=2**53 - 1, metavar="N", help="Drawn at random if left out.")]
 

@@ -54,7 +54,7 @@ def simulate(
     """Run a learner on simulated participants, and print its learning curves."""
     from console.simulation import batch, curves, workers
     from console.simulation.job import prepare
-    from ui.terminal import print_table
+    from ui.commands.terminal import print_table
 
     job = prepare(protocol, learner, steps, runs, population, seed)
     if out:
@@ -86,7 +86,7 @@ def plan(
     """Estimate how many steps a learner needs, and how many participants each arm needs."""
     from console.simulation import curves, planning, workers
     from console.simulation.job import prepare
-    from ui.terminal import print_table
+    from ui.commands.terminal import print_table
 
     job = prepare(protocol, learner, steps, runs, population, seed)
     jobs = job.beside(against)
@@ -109,7 +109,7 @@ def reproduce(
 ) -> None:
     """Print both papers' results beside ours, from simulated participants."""
     from console.simulation import reproduce as papers
-    from ui.terminal import print_table
+    from ui.commands.terminal import print_table
 
     if out:
         out.mkdir(parents=True, exist_ok=True)

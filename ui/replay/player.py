@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, QUrl, Signal
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtMultimedia import QAudioOutput, QMediaMetaData, QMediaPlayer, QVideoFrame, QVideoSink
 
-from console.replay.video_link import frame_at, middle_of
+from console.study.video_link import frame_at, middle_of
 from ui.widgets.canvas import Canvas
 from ui.widgets.ink import CENTRE, WRAP, Ink
 

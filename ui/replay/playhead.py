@@ -4,12 +4,11 @@ import time
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from console import events as ev
+from console.basics.series import Series
 from console.replay.kinds import KINDS
 from console.replay.recording import Recording
-from console.series import Series
-from console.session import BY_SEQ
-from ui.teaching.blind import gives_away
+from console.session import events as ev
+from console.session.state import BY_SEQ
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 
@@ -31,21 +30,30 @@ class Playhead(QObject):
     def playing(self) -> bool:
         return self._timer.isActive()
 
+    @property
+    def _here(self) -> int:
+        """The number of the last event that has happened."""
+        return self.recording.events[self.position - 1].seq if self.position else 0
+
     def time_of(self, moment: float) -> float:
         """Where the playhead stood at a moment on perf_counter, such as a key's press, between its ticks."""
         return max(self.t + (moment - self._ticked) * self.speed * self.playing, 0.0)
 
     def use(self, recording: Recording) -> None:
         """Another view of the same log, at the same event."""
-        last = self.recording.events[self.position - 1] if self.position else None
+        logged = self.recording.stream.logged_as(self._here)
         self.recording, self._listed = recording, {}
-        self.position = recording.position_after(last) if last else 0
+        self.position = recording.position_after(recording.stream.number_of(logged))
         self.moved.emit()
 
     def listed(self, kind: str) -> Series[ev.Event]:
         if kind not in self._listed:
             feed = self.recording.final.feed
-            shown = (event for event in feed if KINDS[kind](event) and not (self.blind and gives_away(event)))
+            shown = (
+                event
+                for event in feed
+                if KINDS[kind](event) and not (self.blind and self.recording.task.gives_away(event))
+            )
             self._listed[kind] = feed if kind == "all" and not self.blind else Series.of(shown)
         return self._listed[kind]
 
@@ -70,14 +78,14 @@ class Playhead(QObject):
 
     def go_to(self, event: ev.Event) -> None:
         self._timer.stop()
-        self.position = self.recording.position_after(event)
+        self.position = self.recording.position_after(event.seq)
         self.t = self.recording.time_at(self.position)
         self.moved.emit()
 
     def step(self, kind: str, by: int, wrap: bool = False) -> bool:
         """To the next or the previous event of a kind. False if there is none."""
         events = self.listed(kind)
-        here = self.recording.events[self.position - 1].seq if self.position else 0
+        here = self._here
         index = events.rank(here, BY_SEQ) if by > 0 else events.rank(here - 1, BY_SEQ) - 1
         if wrap and events:
             index %= len(events)

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from console.errors import InputError
-from console.replay.video_link import load_link
-from ui.multimedia import check_extra
+from console.basics.errors import InputError
+from console.study.video_link import load_link
+from ui.desktop.multimedia import check_extra
 from ui.replay.playhead import Playhead
 
 if TYPE_CHECKING:

@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QComboBox, QSlider
 
-from console import events as ev
-from console.errors import explain
-from console.narration import clock_text
-from console.replay.video_link import frame_at, middle_of, save_link
+from console.basics.errors import explain
+from console.basics.wording import clock_text
+from console.session import events as ev
+from console.study.video_link import frame_at, middle_of, save_link
 from ui.replay.player import Player
 from ui.replay.playhead import Playhead
 from ui.widgets.bars import Caption

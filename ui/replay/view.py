@@ -9,17 +9,16 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
-from console import events as ev
-from console import intents
-from console.narration import clock_text
+from console.basics.wording import clock_text
 from console.replay.kinds import KINDS
-from console.session import Session
-from ui import preferences
-from ui.keys import KeyRouter
+from console.session import events as ev
+from console.session import intents
+from console.session.state import Session
+from ui.desktop import preferences
+from ui.desktop.theme import Tone
+from ui.input.keys import KeyRouter
 from ui.replay.playhead import Playhead
-from ui.screens import live_status
-from ui.screens.session_view import SessionView
-from ui.theme import Tone
+from ui.session.view import SessionView
 from ui.widgets.bars import Banner, Heading, Strip
 from ui.widgets.buttons import Button, Look, Tabs
 from ui.widgets.panel import Label, holding, row
@@ -169,7 +168,7 @@ class ReplayView(SessionView):
         if session.ended:
             return "muted", view, f"The session {session.ended.reason} at {clock_text(session.ended.t)}."
         if session.hold:
-            tone, headline, details = live_status.held(session, self.board)
+            tone, headline, details = self.board.held(session)
             return tone, f"{view} · {headline.lower()}", details
         return "muted", view, "To correct a code, select it with Up or in the event list."
 
@@ -190,7 +189,8 @@ class ReplayView(SessionView):
             empty.setFocus()
         else:
             preferences.remember("operator", by := self.by.text().strip())
-            self.correction_wanted.emit(replace(self.aimed(intent), by=by, why=self.why.text().strip()))
+            target = self.playhead.recording.stream.logged_as(self.selected)
+            self.correction_wanted.emit(replace(intent, target=target, by=by, why=self.why.text().strip()))
             self._leave_correction()
 
     def _leave_correction(self) -> None:

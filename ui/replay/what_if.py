@@ -5,12 +5,12 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
+from console.basics.wording import clock_text
 from console.log.reader import Log
-from console.narration import clock_text
 from console.replay.what_if import Choice, WhatIf, constants, what_if
-from console.tasks.task import AnyTask
-from ui.screens.page import Page, form, offer
+from console.session.task import AnyTask
 from ui.widgets.buttons import Button
+from ui.widgets.page import Page, form, offer
 from ui.widgets.panel import Label, Panel, column, holding, row, scrolling
 from ui.widgets.tables import TextTable
 

@@ -12,18 +12,18 @@ from console.agreement.agree import Result, Source, agree, codings_in, is_log
 from console.agreement.compare import MAX_TOLERANCE_S, TOLERANCE_S
 from console.agreement.kappa import INTERVALS
 from console.agreement.with_session import code_behind, settled
-from console.formats.coding import Coding
+from console.formats.marks import Coding
 from console.log.reader import read_header
-from console.session import Session
+from console.protocols.tasks import make_task
+from console.session.state import Session
+from console.session.task import AnyTask
 from console.study.folder import Study
-from console.tasks import make_task
-from console.tasks.task import AnyTask
-from ui import theme
+from ui.desktop import theme
 from ui.screens.coding_import import ImportPage
-from ui.screens.page import Page, offer
 from ui.screens.replay import ReplayScreen
 from ui.study.exporting import offer_exports
 from ui.widgets.buttons import Button
+from ui.widgets.page import Page, offer
 from ui.widgets.panel import Label, Panel, row
 from ui.widgets.tables import TextTable
 

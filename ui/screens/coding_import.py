@@ -11,13 +11,13 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from console.agreement.agree import Source, import_coding
 from console.agreement.code_map import IGNORE, CodeMap
 from console.agreement.compare import MAX_CODES
-from console.errors import InputError
-from console.formats.coding import Coding
-from console.formats.codings import evident
-from console.narration import counted
-from console.tasks.task import AnyTask
-from ui.screens.page import Page, form, offer
+from console.basics.errors import InputError
+from console.basics.wording import counted
+from console.formats.marks import Coding
+from console.formats.readers import evident
+from console.session.task import AnyTask
 from ui.widgets.buttons import Button
+from ui.widgets.page import Page, form, offer
 from ui.widgets.panel import Panel, holding, scrolling
 
 _UNCHOSEN = "?"  # never a protocol's id

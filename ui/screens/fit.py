@@ -5,10 +5,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox
 
-from console.fit import Fit, fit
-from console.protocols import BUILT_IN
-from ui.screens.page import Page, offer
+from console.protocols.tasks import task_names
+from console.results.fit import Fit, fit
 from ui.widgets.buttons import Button
+from ui.widgets.page import Page, offer
 from ui.widgets.panel import Label, Panel, row
 from ui.widgets.tables import TextTable
 
@@ -18,8 +18,8 @@ class FitScreen(Page):
         super().__init__()
         self._source = source
         self.protocol, self.learner = QComboBox(), QComboBox()
-        self._protocols = {"": "The log’s own"} | {name: f"{name.title()} (built in)" for name in BUILT_IN}
-        offer(self.protocol, self._protocols, "" if source else BUILT_IN[0])
+        self._protocols = {"": "The log’s own"} | {name: f"{name.title()} (built in)" for name in task_names()}
+        offer(self.protocol, self._protocols, "" if source else task_names()[0])
         offer(self.learner, {})
         self.table = TextTable("Model")
         self._panel = Panel("Model", (self.table, 1))

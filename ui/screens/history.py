@@ -2,8 +2,8 @@
 
 from console.study.folder import Study
 from console.study.records import history_rows
-from ui.screens.page import Page
 from ui.widgets.buttons import Button
+from ui.widgets.page import Page
 from ui.widgets.panel import Panel
 from ui.widgets.tables import TextTable
 

@@ -3,33 +3,51 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
-from console.protocols import BUILT_IN
 from console.replay.verify import Verdict, verify
-from console.study.example import example_study
+from console.simulation.demo import demo_names
+from console.simulation.example import example_study
 from console.study.folder import Study
 from console.study.records import Records, carry_text
 from console.study.visits import Visit, all_visits
 from console.study.withdrawal import plan_withdrawal
-from ui import theme
-from ui.screens.page import Page
+from ui.desktop import theme
 from ui.study import lists
 from ui.study.exporting import offer_exports
 from ui.study.forms import Forms
 from ui.widgets.buttons import Button
+from ui.widgets.page import Page
 from ui.widgets.panel import Label, Panel, column, row
 from ui.widgets.tables import TextTable
 
-if TYPE_CHECKING:
-    from ui.window import Window
+
+class Navigator(Protocol):
+    """Where the home screen can lead."""
+
+    study: Study
+
+    def show_study(self, study: Study, remember: bool = True) -> None: ...
+    def show_setup(self, participant: str = "") -> None: ...
+    def show_resumed(self, log: Path, robot: str | None = None) -> None: ...
+    def show_demo(self, name: str) -> None: ...
+    def show_replay(self, log: Path) -> None: ...
+    def show_second_coding(self, log: Path) -> None: ...
+    def show_agreement(self, log: Path | None) -> None: ...
+    def show_fit(self, source: Path | None) -> None: ...
+    def show_results(self) -> None: ...
+    def show_history(self) -> None: ...
+    def show_simulate(self) -> None: ...
+    def show_papers(self) -> None: ...
+    def show_keys(self) -> None: ...
+    def switch_theme(self) -> None: ...
 
 
 class HomeScreen(Page):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Navigator) -> None:
         super().__init__()
         self._window, self._study = window, window.study
         self._records = Records()
@@ -86,7 +104,7 @@ class HomeScreen(Page):
         return self._button(words, lambda: self._visit and act(self._visit.path), readable)
 
     def _unblinded(self, visit: Visit) -> bool:
-        return not (self._records.blind and visit.header and visit.header.protocol.task == "teaching")
+        return not (self._records.blind and visit.header and visit.header.protocol.arms)
 
     def _begin_panel(self) -> Panel:
         window = self._window
@@ -102,7 +120,9 @@ class HomeScreen(Page):
         return Panel(
             "Begin",
             new,
-            row(*(self._button(f"{name.title()} demo", partial(window.show_demo, name)) for name in BUILT_IN), gap=6),
+            row(
+                *(self._button(f"{name.title()} demo", partial(window.show_demo, name)) for name in demo_names()), gap=6
+            ),
             row(
                 self._button("Example study", self._open_example), self._button("Replay a log…", self._open_log), gap=6
             ),

@@ -7,19 +7,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
-from console import operators
-from console.errors import USER_ERRORS, explain
-from console.intents import Intent
-from console.operators import Operator
-from console.protocols import BUILT_IN
+from console.basics.errors import USER_ERRORS, explain
+from console.protocols import operators
 from console.protocols.loading import load_protocol
-from console.protocols.settings import FIXED_KEYS
-from console.tasks import make_task
-from ui import preferences
-from ui.keys import key_names
-from ui.multimedia import check_extra
-from ui.screens.page import Page, form, offer
+from console.protocols.operators import Operator
+from console.protocols.tasks import make_task, task_names
+from console.session.intents import Intent
+from console.session.settings import FIXED_KEYS
+from ui.desktop import preferences
+from ui.desktop.multimedia import check_extra
+from ui.input.keys import key_names
 from ui.widgets.buttons import Button
+from ui.widgets.page import Page, form, offer
 from ui.widgets.panel import Label, Panel, row
 from ui.widgets.tables import TextTable
 
@@ -37,12 +36,12 @@ class KeysScreen(Page):
     def __init__(self) -> None:
         super().__init__()
         self._operator = Operator()
-        self._task = make_task(load_protocol(BUILT_IN[0]), 0)
+        self._task = make_task(load_protocol(task_names()[0]), 0)
         self._keymap: dict[str, Intent] = {}
         self._keeping: tuple[str, ...] | None = None  # while a key is awaited, those that stay beside it
         self.name = QLineEdit(preferences.recall("operator"), maxLength=80, placeholderText="As typed in set-up")
-        last = preferences.recall("protocol", BUILT_IN[0])
-        self.protocol = offer(QComboBox(), {source: source for source in (*BUILT_IN, last)}, last)
+        last = preferences.recall("protocol", task_names()[0])
+        self.protocol = offer(QComboBox(), {source: source for source in (*task_names(), last)}, last)
         self.hold, self.sounds = QCheckBox("Hold to code"), QCheckBox("A quiet sound for each code")
         self.table = TextTable("Keys")
         buttons = row(

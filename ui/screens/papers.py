@@ -9,15 +9,13 @@ from PySide6.QtWidgets import QStackedWidget
 
 from console.simulation import reproduce, workers
 from console.simulation.findings import Sheet
-from ui.screens.page import Page
 from ui.widgets.buttons import Button, Tabs
 from ui.widgets.canvas import Canvas
 from ui.widgets.ink import Ink
 from ui.widgets.job_bar import JobBar
+from ui.widgets.page import Page
 from ui.widgets.panel import Label, Panel, row
 from ui.widgets.tables import TextTable
-
-SHEETS = {"0": "Chase I", "1": "Chase II", "2": "Chase III", "3": "Teaching"}
 
 
 class Picture(Canvas[QImage]):
@@ -39,7 +37,11 @@ class PapersScreen(Page):
         self._seeds = seeds
         self.sheets: list[tuple[Sheet, QImage]] = []
         self.bar = JobBar("Run both papers", self.start, self.background)
-        self.sheet, self.view = Tabs(SHEETS), Tabs({"plot": "Plot", "table": "Table"})
+        tabs = [tab for paper in reproduce.papers() for tab in paper.tabs]
+        self.sheet, self.view = (
+            Tabs({str(number): tab for number, tab in enumerate(tabs)}),
+            Tabs({"plot": "Plot", "table": "Table"}),
+        )
         self.picture, self.table, self._views = Picture("Plot"), TextTable("Figures"), QStackedWidget()
         self._views.addWidget(self.picture)
         self._views.addWidget(self.table)

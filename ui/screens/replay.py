@@ -6,22 +6,22 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu, QStackedLayout, QWidget
 
-from console import events as ev
-from console import intents
-from console.errors import USER_ERRORS, explain
+from console.basics.errors import USER_ERRORS, explain
 from console.log.reader import Log, read_log
 from console.replay.recode import recode
 from console.replay.recording import Recording
 from console.replay.verify import Verdict, verify
+from console.session import events as ev
+from console.session import intents
 from console.study.folder import Study
-from ui.figures import save_figure
-from ui.multimedia import check_extra
+from ui.desktop.multimedia import check_extra
 from ui.replay import video
 from ui.replay.playhead import Playhead
 from ui.replay.view import ReplayView
 from ui.replay.what_if import WhatIfPage
-from ui.screens.page import Page
 from ui.widgets.buttons import Button
+from ui.widgets.figures import save_figure
+from ui.widgets.page import Page
 
 if TYPE_CHECKING:
     from ui.replay.video_panel import VideoPanel
@@ -96,7 +96,7 @@ class ReplayScreen(Page):
             ("Figure…", "Ctrl+S", self._choose_figure),
             ("Agreement" if self._settle else "Home", "H", self.went_back.emit),
         ]
-        blind = self._blind and recording.log.header.protocol.task == "teaching"
+        blind = self._blind and bool(recording.log.header.protocol.arms)
         offered = [action for action in actions if not blind or action[1] in "LVH"]
         self.view = ReplayView(Playhead(recording, blind), [*offered])
         self.view.correction_wanted.connect(self._recode)
@@ -107,9 +107,9 @@ class ReplayScreen(Page):
             self.view.tell("accent", "Disagreement", self._settle[1])
         if notices := recording.log.notices():
             details = " ".join(notice.removeprefix(f"{self._path}: ").capitalize() for notice in notices)
-            self.view.tell(
-                "warn", "Damaged log" if recording.log.damage else "Crashed session", f"{details} The rest is shown."
-            )
+            log = recording.log
+            headline = "Damaged log" if log.damage else "Crashed session" if log.torn else "From a later hridesk"
+            self.view.tell("warn", headline, f"{details} The rest is shown.")
         self.open_video(video_file)
 
     def _turn_to(self, page: QWidget) -> None:
@@ -122,7 +122,7 @@ class ReplayScreen(Page):
         self.view.setFocus()
         page.deleteLater()
         if event:
-            self.view.playhead.go_to(event)
+            self.view.playhead.go_to(self.view.playhead.recording.stream.renumbered(event))
 
     def _switch_view(self) -> None:
         assert self.view

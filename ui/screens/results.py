@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from console.results.document import Figure, Report, Table
 from console.study.folder import Study
-from ui import theme
-from ui.screens.page import Page
+from ui.desktop import theme
 from ui.widgets.buttons import Button, Tabs
+from ui.widgets.page import Page
 from ui.widgets.panel import Label, Panel, column, holding, row, scrolling
 from ui.widgets.tables import TextTable
 

@@ -9,22 +9,21 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from console import intents
 from console.agreement.blind_coding import BlindCoding
-from console.formats.annotations import holds_codes
+from console.basics.wording import clock_text
 from console.log.reader import read_log
-from console.narration import clock_text
-from console.operators import keymap_for, load_operator
+from console.protocols.operators import keymap_for, load_operator
 from console.replay.recording import Recording
-from console.replay.video_link import link_file
-from ui.coding_aids import HeldCodes
-from ui.keys import KeyRouter
+from console.session import intents
+from console.study.video_link import link_file
+from ui.input.coding_aids import HeldCodes
+from ui.input.keys import KeyRouter
 from ui.replay import video
 from ui.replay.playhead import Playhead
 from ui.replay.view import SKIP_S
-from ui.screens.page import Page
 from ui.widgets.buttons import Button
 from ui.widgets.controls import Controls
+from ui.widgets.page import Page
 from ui.widgets.panel import Label, Panel, column, row
 from ui.widgets.tables import TextTable
 
@@ -95,8 +94,10 @@ class SecondCodingScreen(Page):
         self._controls.asked.connect(lambda intent: self._ask(intent, time.perf_counter()))
         self._pad.body.addLayout(self._controls.pad((intents.Code(c), n, "accent") for c, n in task.code_names.items()))
         self._pad.body.addWidget(self._controls.button(intents.Correct(None), "Retract the last code"))
-        meanings = [f"{r.name}: {r.definition}." for r in getattr(task.protocol, "responses", ()) if r.definition]
-        rule = "A code holds until the next one." if holds_codes(task) else "Code each response once, as it happens."
+        meanings = [f"{task.code_names[code]}: {definition}." for code, definition in task.definitions.items()]
+        rule = (
+            "A code holds until the next one." if task.codes_are_states else "Code each response once, as it happens."
+        )
         self._pad.body.addWidget(Label("\n".join([*meanings, rule]), "muted", 12, wrap=True))
         self._pad.title.say(f"SECOND CODER: {name}")
         self.setFocusProxy(None)  # type: ignore[arg-type]

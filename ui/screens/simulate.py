@@ -7,20 +7,18 @@ from typing import NamedTuple
 from PySide6.QtGui import QIntValidator
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QDoubleSpinBox, QLineEdit, QSpinBox
 
-from console.errors import USER_ERRORS, explain
-from console.protocols import BUILT_IN
+from console.basics.errors import USER_ERRORS, explain
 from console.protocols.loading import load_protocol
+from console.protocols.tasks import descriptor_of, descriptors
 from console.simulation import batch, curves, job, planning, workers
-from console.simulation.populations import kinds_for
-from console.tasks import TASKS
-from ui.screens.page import Page, form, offer
+from console.simulation.simulator import simulator_for
 from ui.widgets.buttons import Button, Tabs
 from ui.widgets.curve_plot import CurvePlot
 from ui.widgets.job_bar import JobBar
+from ui.widgets.page import Page, form, offer
 from ui.widgets.panel import Label, Panel, column, row
 from ui.widgets.tables import TextTable
 
-USUAL_STEPS = {"chase": 200, "teaching": 12}
 TABLES = {"figures": "Figures", "steps": "Steps needed", "arms": "Participants needed"}
 
 
@@ -64,7 +62,7 @@ class SimulateScreen(Page):
     def __init__(self) -> None:
         super().__init__()
         self.result: Result | None = None
-        self._protocols = {name: f"{name.title()} (built in)" for name in BUILT_IN}
+        self._protocols = {name: f"{name.title()} (built in)" for name, task in descriptors().items() if task.simulator}
         self._kinds: dict[str, str] = {}
         self.protocol = offer(QComboBox(), self._protocols)
         self.learner, self.against, self.population = QComboBox(), QComboBox(), QComboBox()
@@ -164,15 +162,16 @@ class SimulateScreen(Page):
     def _load_protocol(self) -> None:
         try:
             protocol = load_protocol(self.protocol.currentData())
+            simulator = simulator_for(protocol)
         except USER_ERRORS as error:
             self.complain(explain(error))
             return
-        learners = dict(TASKS[protocol.task].learners)
+        learners = dict(descriptor_of(protocol.task).task.learners)
         offer(self.learner, learners, protocol.learner.name)
         offer(self.against, {"": "Nothing", **learners, job.RANDOM: "Actions drawn evenly"}, "bayes")
-        self._kinds = {name: kind.note for name, kind in kinds_for(protocol).items()}
+        self._kinds = {name: kind.note for name, kind in simulator.populations().items()}
         offer(self.population, {kind: kind for kind in self._kinds})
-        self.steps.setValue(USUAL_STEPS[protocol.task])
+        self.steps.setValue(simulator.usual_steps)
         self.news.say("")
         self._describe_population()
 

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QPlainTextEdit, QWidget
 
-from console.errors import USER_ERRORS, explain
-from ui import preferences, theme
-from ui.screens.page import form, offer
+from console.basics.errors import USER_ERRORS, explain
+from ui.desktop import preferences, theme
 from ui.widgets.buttons import Button
+from ui.widgets.page import form, offer
 from ui.widgets.panel import Label, column, row
 
 BY = "Your name"

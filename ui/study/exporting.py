@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from console.formats.export import FORMATS, export
 from console.formats.sources import Sources
-from ui.screens.page import Page
+from ui.widgets.page import Page
 
 MOST_NOTICES = 3
 

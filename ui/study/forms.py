@@ -6,7 +6,7 @@ from typing import Literal, cast
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from console.errors import InputError
+from console.basics.errors import InputError
 from console.study import ledger
 from console.study.amend import amend, read_span
 from console.study.folder import Study

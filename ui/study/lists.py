@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from console.narration import clock_text
+from console.basics.wording import clock_text
 from console.study.records import Records, consent_text
 from console.study.visits import Visit
 
@@ -14,7 +14,7 @@ def people_rows(records: Records, visits: list[Visit]) -> list[list[str]]:
     """Everyone together comes first."""
     counts = Counter(visit.participant for visit in visits if visit.number)
     names = sorted({*records.consent, *(visit.participant for visit in visits)} - {""})
-    had = ((v.participant, getattr(v.header.protocol, "arm", "")) for v in reversed(visits) if v.number and v.header)
+    had = ((v.participant, v.header.protocol.given_arm) for v in reversed(visits) if v.number and v.header)
     arms = records.arms | {name: arm for name, arm in had if arm}
     arms = dict.fromkeys(arms, "hidden") if records.blind else arms
     return [

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainterPath
 
-from ui.theme import Tone
+from ui.desktop.theme import Tone
 from ui.widgets.ink import CENTRE, Ink, text_width
 
 

@@ -3,9 +3,9 @@
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from console.header import Header
-from ui import theme
-from ui.theme import Tone
+from console.session.header import Header
+from ui.desktop import theme
+from ui.desktop.theme import Tone
 from ui.widgets.canvas import Canvas
 from ui.widgets.ink import CENTRE, LEFT, RIGHT, WRAP, Ink, text_width
 from ui.widgets.panel import Part, row

@@ -8,8 +8,8 @@ from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
-from ui import theme
-from ui.theme import Tone
+from ui.desktop import theme
+from ui.desktop.theme import Tone
 from ui.widgets.ink import CENTRE, Ink, text_width
 from ui.widgets.panel import row
 

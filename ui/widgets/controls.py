@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLayout, QSizePolicy
 
-from console import intents
-from console.intents import Intent, Mode
-from ui.theme import Tone
+from console.session import intents
+from console.session.intents import Intent, Mode
+from ui.desktop.theme import Tone
 from ui.widgets.buttons import Button, Look
 from ui.widgets.canvas import set_tip
 from ui.widgets.panel import row

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from console.simulation.curves import Curve
-from ui import theme
+from ui.desktop import theme
 from ui.widgets.history_plot import QuietPlot
 
 MOST_POINTS = 300

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ui.theme import Tone
+from ui.desktop.theme import Tone
 from ui.widgets.canvas import Canvas
 from ui.widgets.ink import TOP, WRAP, Ink, text_width
 

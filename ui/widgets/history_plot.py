@@ -6,8 +6,8 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QSize, Qt
 
-from console.draws import Floats
-from ui import theme
+from console.basics.draws import Floats
+from ui.desktop import theme
 from ui.widgets.turns import in_turn
 
 

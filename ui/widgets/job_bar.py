@@ -10,7 +10,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from console.simulation.workers import Watch
-from ui.background import Background
+from ui.widgets.background import Background
 from ui.widgets.buttons import Button
 from ui.widgets.canvas import Canvas
 from ui.widgets.ink import RIGHT, Ink

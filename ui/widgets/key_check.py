@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 
-from ui.keys import key_names
-from ui.theme import Tone
+from ui.desktop.theme import Tone
+from ui.input.keys import key_names
 from ui.widgets.canvas import Canvas
 from ui.widgets.ink import Ink
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QWidget
 
-from ui import theme
+from ui.desktop import theme
 from ui.widgets.canvas import Canvas
 from ui.widgets.ink import RIGHT, Ink
 

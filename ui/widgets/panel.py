@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPaintEvent, QPalette
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
-from ui import theme
-from ui.theme import Tone
+from ui.desktop import theme
+from ui.desktop.theme import Tone
 from ui.widgets.ink import Ink
 
 GAP = 8

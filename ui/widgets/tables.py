@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
-from ui import theme
+from ui.desktop import theme
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

@@ -1,4 +1,4 @@
-"""Lanes of spans and marks along the session's clock. The wheel zooms, and the cost is that of what is visible."""
+"""Lanes of bars and pins along the session's clock. The wheel zooms, and the cost is that of what is visible."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, TypeVar
@@ -6,23 +6,22 @@ from typing import Any, NamedTuple, TypeVar
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPixmap, QWheelEvent
 
-from console import events as ev
-from console.narration import clock_text
-from console.series import Series
-from console.session import BY_TIME, Session
-from ui import theme
-from ui.theme import Tone
+from console.basics.series import Series
+from console.basics.wording import clock_text
+from console.session.state import BY_TIME, Session
+from ui.desktop import theme
+from ui.desktop.theme import Tone
 from ui.widgets.canvas import Canvas
 from ui.widgets.ink import CENTRE, Ink, text_width
 
 T = TypeVar("T")
 GUTTER = 76
 AXIS = 15
-MOST_SPANS = 200
+MOST_BARS = 200
 _TICKS_S = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600, 86400)
 
 
-class Span(NamedTuple):
+class Bar(NamedTuple):
     start: float
     end: float
     tone: Tone
@@ -31,7 +30,7 @@ class Span(NamedTuple):
     code: int | None = None  # the code that a click selects
 
 
-class Mark(NamedTuple):
+class Pin(NamedTuple):
     t: float
     tone: Tone
     label: str = ""
@@ -39,41 +38,30 @@ class Mark(NamedTuple):
 
 class Lane(NamedTuple):
     name: str
-    items: Callable[[Session[Any], float, float], Iterable[Span | Mark]]
+    items: Callable[[Session[Any], float, float], Iterable[Bar | Pin]]
+
+
+def shown_indexes(series: Series[T], start: float, end: float) -> range:
+    """Of the items that touch a period, thinned out if there are too many to draw."""
+    first, stop = max(0, series.rank(start, BY_TIME) - 1), series.rank(end, BY_TIME)
+    return range(first, stop, (stop - first) // MOST_BARS + 1)
 
 
 def visible(series: Series[T], start: float, end: float) -> Iterator[tuple[T, T | None, bool]]:
-    """The items that touch a stretch of time, each with the next one shown, and whether some were thinned out."""
-    first, stop = max(0, series.rank(start, BY_TIME) - 1), series.rank(end, BY_TIME)
-    stride = (stop - first) // MOST_SPANS + 1
-    for index in range(first, stop, stride):
-        yield series[index], series[index + stride] if index + stride < len(series) else None, stride > 1
+    """The items shown, each with the next one shown, and whether some were thinned out."""
+    indexes = shown_indexes(series, start, end)
+    for index in indexes:
+        following = index + indexes.step
+        yield series[index], series[following] if following < len(series) else None, indexes.step > 1
 
 
-def session_marks(session: Session[Any], start: float, end: float) -> Iterator[Mark]:
-    for event, _, _ in visible(session.marks, start, end):
-        match event:
-            case ev.Held():
-                yield Mark(event.t, "alarm" if event.cause in ("stop", "fault") else "muted", event.cause)
-            case ev.Noted():
-                yield Mark(event.opened, "accent", "note")
-            case ev.Synced():
-                yield Mark(event.t, "accent", f"sync {event.number}")
-            case ev.Observed() if (code := session.code(event.seq)) and code.value:
-                yield Mark(event.t, "warn", code.value)
-            case ev.Uttered():
-                yield Mark(event.t, "text", event.entry or "said")
-            case ev.Damaged() | ev.Resumed():
-                yield Mark(event.t, "alarm", "gap")
-
-
-def _draw_marks(ink: Ink, marks: list[tuple[float, Mark]], top: float, tall: float, width: float) -> None:
-    """A mark gets its label only where that would not run into the next."""
+def _draw_pins(ink: Ink, pins: list[tuple[float, Pin]], top: float, tall: float, width: float) -> None:
+    """A pin gets its label only where that would not run into the next."""
     middle = top + tall / 2
-    for (x, mark), following in zip(marks, [*(x for x, _ in marks[1:]), width], strict=False):
-        ink.polygon([(x, middle - 6), (x - 5, middle + 5), (x + 5, middle + 5)], mark.tone)
-        if mark.label and x + text_width(mark.label, 10) + 13 < following:
-            ink.text((x + 7, top, 120, tall), mark.label, mark.tone, 10)
+    for (x, pin), following in zip(pins, [*(x for x, _ in pins[1:]), width], strict=False):
+        ink.polygon([(x, middle - 6), (x - 5, middle + 5), (x + 5, middle + 5)], pin.tone)
+        if pin.label and x + text_width(pin.label, 10) + 13 < following:
+            ink.text((x + 7, top, 120, tall), pin.label, pin.tone, 10)
 
 
 class Moment(NamedTuple):
@@ -150,30 +138,30 @@ class Timeline(Canvas[Moment]):
                 ink.text((x + 4, height - AXIS, 70, AXIS), clock_text(number * tick), "muted", 11)
         self._targets = []
         for number, lane in enumerate(self._lanes):
-            top, marks = number * tall + 2, []
+            top, pins = number * tall + 2, []
             ink.text((0, top, GUTTER - 4, tall - 5), lane.name, "muted")
             for item in lane.items(self._session, start, end):
                 left = GUTTER + (max(item[0], start) - start) * per_s
-                if isinstance(item, Span):
+                if isinstance(item, Bar):
                     right = GUTTER + (min(item.end, end, self.length or value.now) - start) * per_s
-                    self._draw_span(ink, item, left, right, top, tall - 5, value.selected)
+                    self._draw_bar(ink, item, left, right, top, tall - 5, value.selected)
                 elif item.t >= start:
-                    marks.append((left, item))
-            _draw_marks(ink, sorted(marks, key=lambda mark: mark[0]), top, tall - 5, width)
+                    pins.append((left, item))
+            _draw_pins(ink, sorted(pins, key=lambda pin: pin[0]), top, tall - 5, width)
 
-    def _draw_span(
-        self, ink: Ink, span: Span, left: float, right: float, top: float, tall: float, selected: int | None
+    def _draw_bar(
+        self, ink: Ink, bar: Bar, left: float, right: float, top: float, tall: float, selected: int | None
     ) -> None:
         if right <= left:
             return
         wide = right - left
         box = (left, top, max(wide - (1 if wide > 5 else 0), 1), tall)
-        chosen = span.code is not None and span.code == selected
-        ink.box(box, span.tone, 0.35 if span.faint else 1, 3 if wide > 8 else 0, "text" if chosen else None, 2)
-        if span.label and wide > text_width(span.label, 10, True) + 3:
-            ink.text(box, span.label, "text" if span.faint or span.tone == "line" else "panel", 10, True, CENTRE)
-        if span.code is not None:
-            self._targets.append((left, right, top, top + tall, span.code))
+        chosen = bar.code is not None and bar.code == selected
+        ink.box(box, bar.tone, 0.35 if bar.faint else 1, 3 if wide > 8 else 0, "text" if chosen else None, 2)
+        if bar.label and wide > text_width(bar.label, 10, True) + 3:
+            ink.text(box, bar.label, "text" if bar.faint or bar.tone == "line" else "panel", 10, True, CENTRE)
+        if bar.code is not None:
+            self._targets.append((left, right, top, top + tall, bar.code))
 
     def click(self, x: float, y: float) -> None:
         if self.length is not None:

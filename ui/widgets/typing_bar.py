@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from console import intents
-from console.rules import MAX_NOTE_LETTERS
+from console.session import intents
+from console.session.rules import MAX_NOTE_LETTERS
 from hardware.commands import MAX_SAY_BYTES
-from ui import theme
+from ui.desktop import theme
 from ui.widgets.buttons import Button
 from ui.widgets.panel import Label, row
 

@@ -4,7 +4,7 @@ import math
 from functools import reduce
 from typing import NamedTuple
 
-from console.protocols.chase import Action, ChaseProtocol
+from console.tasks.chase.protocol import Action, ChaseProtocol
 from console.tasks.chase.reckoning import Whereabouts, after_leg, pieces
 from console.tasks.chase.track import Track
 

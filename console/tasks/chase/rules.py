@@ -1,12 +1,22 @@
 """Which events follow in a chase, from a key or from the clock."""
 
 from collections.abc import Callable
-from typing import Literal
 
-from console import events as ev
-from console import intents
-from console.protocols.chase import ChaseProtocol
+from console.session import events as ev
+from console.session import intents
+from console.tasks.chase.events import (
+    MarkedTooClose,
+    Repositioning,
+    StepCause,
+    StepEnded,
+    StepStarted,
+    TrialEnded,
+    TrialOutcome,
+    TrialStarted,
+)
+from console.tasks.chase.intents import ReachGoal, Reposition, TooClose
 from console.tasks.chase.limits import Limits, Room
+from console.tasks.chase.protocol import ChaseProtocol
 from console.tasks.chase.state import Chase, ChaseSession
 
 DOUBLE_TAP_S = 0.25
@@ -30,27 +40,27 @@ class ChaseRules:
                 return self._override(session, action, _not_before_the_last_step(session.task, t))
             case intents.Approve():
                 return self._approve(session, _not_before_the_last_step(session.task, t))
-            case intents.ReachGoal() if session.task.trial:
+            case ReachGoal() if session.task.trial:
                 return self._end_trial(session, _not_before_the_last_step(session.task, t), "goal")
-            case intents.ReachGoal() if (last := session.task.trials.last) and last.outcome == "track end":
+            case ReachGoal() if (last := session.task.trials.last) and last.outcome == "track end":
                 t = max(t, last.t)  # a child who follows the robot arrives after it
                 return [
-                    ev.TrialEnded(t=t, trial=last.trial, outcome="goal", duration=round(last.duration + t - last.t, 4))
+                    TrialEnded(t=t, trial=last.trial, outcome="goal", duration=round(last.duration + t - last.t, 4))
                 ]
-            case intents.Reposition() if session.task.trial:
+            case Reposition() if session.task.trial:
                 t = _not_before_the_last_step(session.task, t)
-                return [*self._end_trial(session, t, "unfinished"), ev.Repositioning(t=t)]
-            case intents.Reposition():
-                return [ev.Repositioning(t=t)]
-            case intents.ReachGoal():
+                return [*self._end_trial(session, t, "unfinished"), Repositioning(t=t)]
+            case Reposition():
+                return [Repositioning(t=t)]
+            case ReachGoal():
                 return [ev.Ignored(t=t, request="Goal reached", reason="no trial is under way")]
-            case intents.TooClose():
+            case TooClose():
                 step = session.task.running
                 approaching = step and step.began.toward and t < step.until
-                return [*(_close(session.task, t, "too close") if approaching else []), ev.MarkedTooClose(t=t)]
+                return [*(_close(session.task, t, "too close") if approaching else []), MarkedTooClose(t=t)]
         return []
 
-    def interrupt(self, session: ChaseSession, t: float, cause: ev.StepCause) -> list[ev.Event]:
+    def interrupt(self, session: ChaseSession, t: float, cause: StepCause) -> list[ev.Event]:
         events = _close(session.task, t, cause, "console" if cause == "fault" else "operator")
         if cause == "end" and (trial := session.task.trial):
             events.append(_trial_ended(trial, t, "unfinished", "operator"))
@@ -68,7 +78,7 @@ class ChaseRules:
         if not session.may_act:
             return []
         if chase.trial is None:
-            return [*_close(chase, now, "trial"), ev.TrialStarted(t=now, trial=len(chase.trials) + 1)]
+            return [*_close(chase, now, "trial"), TrialStarted(t=now, trial=len(chase.trials) + 1)]
         if step and (now < step.until or chase.waiting):
             return []
         if step and self._protocol.pace == "timed":
@@ -141,7 +151,7 @@ class ChaseRules:
     ) -> ev.Event:
         chase = session.task
         standing = chase.proposal.action if chase.proposal else ""
-        return ev.StepStarted(
+        return StepStarted(
             t=t,
             origin=origin,
             step=chase.next_step,
@@ -152,9 +162,7 @@ class ChaseRules:
             toward=room.toward,
         )
 
-    def _end_trial(
-        self, session: ChaseSession, t: float, outcome: Literal["goal", "track end", "unfinished"]
-    ) -> list[ev.Event]:
+    def _end_trial(self, session: ChaseSession, t: float, outcome: TrialOutcome) -> list[ev.Event]:
         chase = session.task
         assert chase.trial
         origin: ev.Origin = "clock" if outcome == "track end" else "operator"
@@ -169,12 +177,10 @@ def _not_before_the_last_step(chase: Chase, t: float) -> float:
     return max(t, chase.steps.last.end or t) if chase.steps.last else t
 
 
-def _close(chase: Chase, t: float, cause: ev.StepCause, origin: ev.Origin = "operator") -> list[ev.Event]:
+def _close(chase: Chase, t: float, cause: StepCause, origin: ev.Origin = "operator") -> list[ev.Event]:
     step = chase.running
-    return [ev.StepEnded(t=max(t, step.t), origin=origin, step=step.began.step, cause=cause)] if step else []
+    return [StepEnded(t=max(t, step.t), origin=origin, step=step.began.step, cause=cause)] if step else []
 
 
-def _trial_ended(
-    trial: ev.TrialStarted, t: float, outcome: Literal["goal", "track end", "unfinished"], origin: ev.Origin
-) -> ev.Event:
-    return ev.TrialEnded(t=t, origin=origin, trial=trial.trial, outcome=outcome, duration=round(max(t - trial.t, 0), 4))
+def _trial_ended(trial: TrialStarted, t: float, outcome: TrialOutcome, origin: ev.Origin) -> ev.Event:
+    return TrialEnded(t=t, origin=origin, trial=trial.trial, outcome=outcome, duration=round(max(t - trial.t, 0), 4))

@@ -2,16 +2,17 @@
 
 from msgspec import Struct
 
-from console import events as ev
-from console.series import Series
-from console.session import Session
+from console.basics.series import Series
+from console.session import events as ev
+from console.session.state import Session
+from console.tasks.chase.events import StepCause, StepStarted, TrialEnded, TrialStarted
 from console.tasks.chase.track import Track
 
 Counts = tuple[tuple[int, ...], ...]  # [state][action × responses + response]
 
 
 class Step(Struct, frozen=True, gc=False):
-    began: ev.StepStarted
+    began: StepStarted
     seq: int
     t: float
     until: float
@@ -19,11 +20,11 @@ class Step(Struct, frozen=True, gc=False):
     from_rest: bool  # the first since the start or a hold, so the robot's last action was to stand
     acknowledged: bool = False
     end: float | None = None
-    cause: ev.StepCause | None = None
+    cause: StepCause | None = None
     # The rest follows from the codes, and is worked out again when one arrives late or is corrected.
     state: int | None = None
     response: str | None = None
-    flaw: str = "still running"  # why it is not learned from; empty if it is
+    why_unlearned: str = "still running"  # empty if it is learned from
 
 
 class Chase(Struct, frozen=True):
@@ -32,9 +33,9 @@ class Chase(Struct, frozen=True):
     running: Step | None = None
     at_rest: bool = True
     gaps: Series[float] = Series()  # moments after which the child is unknown until the next code
-    trial: ev.TrialStarted | None = None
-    trials: Series[ev.TrialEnded] = Series()
-    track_ends: Series[ev.TrialEnded] = Series()  # those that a later goal replaced, in case it is retracted
+    trial: TrialStarted | None = None
+    trials: Series[TrialEnded] = Series()
+    track_ends: Series[TrialEnded] = Series()  # those that a later goal replaced, in case it is retracted
     track: Track = Track()
     proposal: ev.Proposed | None = None  # None whenever something that it rested on has changed
     waiting: ev.Waiting | None = None

@@ -6,20 +6,25 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from console import events as ev
-from console.draws import Floats, uniform
-from console.header import Lesson
-from console.intents import Intent
-from console.learners.chase import NOTES, TITLES, ChaseBelief, best, choose, learn
-from console.learners.mdp import Mdp
-from console.learners.uncertainty import LEVEL
-from console.protocols.chase import UNSEEN, ChaseProtocol
-from console.session import BY_SEQ
+from console.basics.draws import Floats, uniform
+from console.learning.choosing import best
+from console.learning.uncertainty import LEVEL
+from console.session import events as ev
+from console.session.header import Lesson
+from console.session.intents import Intent
+from console.session.state import BY_SEQ
+from console.session.task import Episode, StepRow, Task
+from console.tasks.chase import child
+from console.tasks.chase.events import MarkedTooClose, Repositioning, StepEnded, StepStarted, TrialEnded, TrialStarted
 from console.tasks.chase.fold import ChaseFold
+from console.tasks.chase.learners.learner import NOTES, TITLES, ChaseBelief, choose, learn
+from console.tasks.chase.learners.mdp import Mdp
 from console.tasks.chase.limits import Limits
+from console.tasks.chase.protocol import UNSEEN, ChaseProtocol
 from console.tasks.chase.rules import ChaseRules
 from console.tasks.chase.state import Chase, ChaseSession, Counts
-from console.tasks.task import StepRow, Task
+from console.tasks.chase.steps import Steps
+from console.tasks.chase.trials import Trials
 from hardware.commands import Command, Drive, Ping, Stand
 
 # When a code closes a step, its motion lasts this much longer, so that the next step can take over without a jolt.
@@ -27,20 +32,23 @@ CARRY_ON_S = 0.05
 OUTCOMES = {"goal": "goal reached", "track end": "end of the track", "unfinished": "unfinished"}
 
 
-class ChaseTask(Task[ChaseProtocol, Chase, Counts, ChaseBelief]):
-    protocol_type = ChaseProtocol
+class ChaseTask(Task[ChaseProtocol, Chase]):
     learners: ClassVar[Mapping[str, str]] = TITLES
     learner_notes: ClassVar[Mapping[str, str]] = NOTES
 
     def __init__(self, protocol: ChaseProtocol, seed: int) -> None:
         super().__init__(protocol, seed)
         self.mdp = Mdp(protocol)
-        self.folding = ChaseFold(protocol, self.mdp)
+        self.steps, self.trials = Steps(protocol, self.mdp), Trials(protocol)
+        self._folding = ChaseFold(protocol, self.steps, self.trials)
         self.limits = Limits(protocol)
         self.rules = ChaseRules(protocol, self.limits)
         self.actions = {action.id: action for action in protocol.actions}
-        self.action_names = {action.id: action.name for action in protocol.actions}
-        self.response_names = {response.id: response.name for response in protocol.responses}
+        self.definitions = {each.id: each.definition for each in protocol.responses if each.definition}
+        self.codes_are_states = protocol.pace == "timed"
+        if self.codes_are_states:
+            at_first = protocol.states()[protocol.start][1].id
+            self.while_held = {response.id: at_first for response in protocol.responses if response.progress}
         self.code_names = {**self.response_names, UNSEEN: "Can’t see", **self.observations}
         self.state_titles = [f"{a.name}, {r.name.lower()}" for a, r in protocol.states().values()]
         self.has_intervals = protocol.learner.name == "bayes"
@@ -50,12 +58,12 @@ class ChaseTask(Task[ChaseProtocol, Chase, Counts, ChaseBelief]):
         return Chase(evidence)
 
     def evolve(self, session: ChaseSession, event: ev.Event) -> Chase:
-        return self.folding.evolve(session, event)
+        return self._folding.evolve(session, event)
 
     def respond(self, session: ChaseSession, intent: Intent, t: float) -> list[ev.Event]:
         return self.rules.respond(session, intent, t)
 
-    def interrupt(self, session: ChaseSession, t: float, cause: ev.StepCause) -> list[ev.Event]:
+    def interrupt(self, session: ChaseSession, t: float, cause: ev.Interruption) -> list[ev.Event]:
         return self.rules.interrupt(session, t, cause)
 
     def advance(self, session: ChaseSession, now: float, belief: ChaseBelief | None) -> list[ev.Event]:
@@ -69,16 +77,16 @@ class ChaseTask(Task[ChaseProtocol, Chase, Counts, ChaseBelief]):
 
     def commands(self, session: ChaseSession, event: ev.Event, now: float) -> tuple[Command, ...]:
         match event:
-            case ev.StepStarted():
+            case StepStarted():
                 motion, *rest = self.actions[event.action].commands(round(event.until - now, 4), bool(event.toward))
                 return (self._stand(session, now) if motion == Stand() else motion, *rest)
-            case ev.StepEnded(cause="code") if (step := session.task.running) and now < step.until:
+            case StepEnded(cause="code") if (step := session.task.running) and now < step.until:
                 seconds = min(CARRY_ON_S, step.until - now)
                 motion, *_ = self.actions[step.began.action].commands(seconds, bool(step.began.toward))
                 return (motion,) if isinstance(motion, Drive) else ()
             case ev.Waiting():
                 return (self._stand(session, now),)
-            case ev.NoteOpened() | ev.StepEnded(cause="limit" | "too close"):
+            case ev.NoteOpened() | StepEnded(cause="limit" | "too close"):
                 return (Stand(),)
         return ()
 
@@ -96,7 +104,7 @@ class ChaseTask(Task[ChaseProtocol, Chase, Counts, ChaseBelief]):
         states, actions, responses = self.mdp.shape
         counts: Counts = ((0,) * (actions * responses),) * states
         for lesson in lessons:
-            counts = self.folding.with_lesson(counts, self.mdp.states[lesson.state], lesson.action, lesson.response)
+            counts = self.steps.with_lesson(counts, self.mdp.states[lesson.state], lesson.action, lesson.response)
         return counts
 
     def learn(self, evidence: Counts) -> ChaseBelief:
@@ -123,7 +131,7 @@ class ChaseTask(Task[ChaseProtocol, Chase, Counts, ChaseBelief]):
         self, session: ChaseSession, t: float, belief: ChaseBelief, unavailable: tuple[str, ...]
     ) -> ev.Proposed:
         chase = session.task
-        state, _ = self.folding.next_state(session)
+        state, _ = self.steps.next_state(session)
         available = np.array([action not in unavailable for action in self.actions])
         step = chase.next_step
         draws = uniform(2, self.seed, "action", step)
@@ -153,29 +161,46 @@ class ChaseTask(Task[ChaseProtocol, Chase, Counts, ChaseBelief]):
                 action=step.began.action,
                 chosen_by=step.began.chosen_by,
                 response=step.response or "",
-                learned=not step.flaw,
+                learned=not step.why_unlearned,
             )
+
+    def extent(self, session: ChaseSession, index: int) -> tuple[float, float]:
+        return child.extent(self.protocol, session, index)
+
+    def actions_taken(self, session: ChaseSession) -> Iterator[Episode]:
+        chase = session.task
+        for step in (*chase.steps, *filter(None, [chase.running])):  # one still runs if the session crashed in it
+            duration = round((session.t if step.end is None else step.end) - step.t, 4)
+            yield Episode(step.t, duration, step.began.action, f"chosen by the {step.began.chosen_by}")
+
+    def parts(self, session: ChaseSession) -> Iterator[Episode]:
+        ends = {trial.trial: trial.t for trial in session.task.trials}
+        for event in session.feed:
+            if isinstance(event, TrialStarted):
+                yield Episode(event.t, max(ends.get(event.trial, session.t) - event.t, 0.0), f"trial {event.trial}")
 
     def describe(self, session: ChaseSession, event: ev.Event) -> str:
         match event:
-            case ev.StepStarted():
+            case StepStarted():
                 action = self.actions[event.action]
                 return f"{action.doing or action.name} · {event.chosen_by}"
-            case ev.StepEnded():
+            case StepEnded():
                 steps = session.task.steps
                 rank = steps.rank(event.seq, BY_SEQ)
                 if not rank or (step := steps[rank - 1]).began.step != event.step:
                     return f"Step {event.step} ended"
-                if step.flaw or step.response is None:
-                    return f"Step {event.step} not learned: {step.flaw}"
+                if step.why_unlearned or step.response is None:
+                    return f"Step {event.step} not learned: {step.why_unlearned}"
                 return f"Step {event.step} learned: {self.response_names[step.response].lower()}"
-            case ev.TrialStarted():
+            case TrialStarted():
                 return f"Trial {event.trial} started"
-            case ev.TrialEnded():
+            case TrialEnded() if (goal := session.code(event.seq)) and goal.value is None:
+                return f"Trial {event.trial}: goal retracted"
+            case TrialEnded():
                 return f"Trial {event.trial}: {OUTCOMES[event.outcome]} after {event.duration:.1f} s"
-            case ev.MarkedTooClose():
+            case MarkedTooClose():
                 return "Too close"
-            case ev.Repositioning():
+            case Repositioning():
                 return "Repositioning the pair"
         return event.type
 

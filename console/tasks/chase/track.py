@@ -6,8 +6,8 @@ from functools import reduce
 from msgspec import Struct
 from msgspec.structs import replace
 
-from console.protocols.chase import ChaseProtocol
-from console.series import Series
+from console.basics.series import Series
+from console.tasks.chase.protocol import ChaseProtocol
 from console.tasks.chase.reckoning import Whereabouts, after_leg, either, with_line
 from hardware.meter import Leg
 

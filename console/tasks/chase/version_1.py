@@ -1,15 +1,24 @@
-"""Log format 1 did not record which actions a proposal could not choose. This works them out as release 0.1.0 did.
+"""Upgrades a chase from log format 1, which did not record the actions that a proposal could not choose.
 
-That release reckoned along one line, from the steps as they were planned. Nothing here guards a robot.
+They are worked out as release 0.1.0 did: along one line, from the steps as planned. Nothing here guards a robot.
 """
+
+from typing import Any
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from console import events as ev
-from console.protocols.chase import ChaseProtocol
+from console.session import events as ev
+from console.tasks.chase.events import MarkedTooClose, StepEnded, StepStarted, TrialEnded, TrialStarted
+from console.tasks.chase.protocol import USUAL_MAX_MM_S, ChaseProtocol
 
 _SLACK_M = 0.005
+
+
+def with_speed_cap(settings: dict[str, Any]) -> dict[str, Any]:
+    """There was no cap, so the protocol's own speeds stand."""
+    speeds = (abs(action["mm_s"]) for action in settings["actions"])
+    return settings | {"max_mm_s": max(USUAL_MAX_MM_S, *speeds)}
 
 
 def with_limits(protocol: ChaseProtocol, events: list[ev.Event]) -> list[ev.Event]:
@@ -31,8 +40,8 @@ class _Track:
         self._speeds = {action.id: action.mm_s / 1000 for action in protocol.actions}
         self._position = self._furthest_back = 0.0
         self._clear_at: float | None = None
-        self._step: ev.StepStarted | None = None
-        self._last_trial: ev.TrialEnded | None = None
+        self._step: StepStarted | None = None
+        self._last_trial: TrialEnded | None = None
         self._in_a_trial = self._too_close_between_trials = False
 
     def bars_forward(self) -> bool:
@@ -40,22 +49,22 @@ class _Track:
 
     def follow(self, event: ev.Event) -> None:
         match event:
-            case ev.StepStarted():
+            case StepStarted():
                 self._step = event
-            case ev.StepEnded() | ev.Damaged() | ev.Resumed() if self._step:
+            case StepEnded() | ev.Damaged() | ev.Resumed() if self._step:
                 self._position, self._step = self._position_at(event.t), None
                 self._furthest_back = min(self._furthest_back, self._position)
                 if self._clear_at is not None and self._position <= self._clear_at + _SLACK_M:
                     self._clear_at = None
-            case ev.MarkedTooClose():
+            case MarkedTooClose():
                 self._clear_at = self._position_at(event.t) - self._limits.back_off_m
                 self._too_close_between_trials = not self._in_a_trial
-            case ev.TrialEnded():
+            case TrialEnded():
                 self._last_trial, self._in_a_trial = event, False
                 self._step = self._step and replace(self._step, until=min(self._step.until, event.t))
             case ev.Corrected() if self._last_trial and event.target == self._last_trial.seq:
                 self._last_trial = replace(self._last_trial, outcome="unfinished")
-            case ev.TrialStarted():
+            case TrialStarted():
                 if not (self._last_trial and self._last_trial.outcome == "unfinished"):
                     self._position = self._furthest_back = 0.0
                     self._clear_at = -self._limits.back_off_m if self._too_close_between_trials else None

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable
 
-from console import events as ev
-from console import intents
-from console.protocols.teaching import MISTAKE, Question, TeachingProtocol
-from console.tasks.task import BLIND
-from console.tasks.teaching.fold import TeachingFold
+from console.session import events as ev
+from console.session import intents
+from console.session.task import BLIND
+from console.tasks.teaching.events import Answered, Demonstrated, PhaseEntered, Picked, Placed, Reinforced
+from console.tasks.teaching.intents import Answer, MovePhase
+from console.tasks.teaching.placements import Placements
+from console.tasks.teaching.protocol import MISTAKE, Question, TeachingProtocol
 from console.tasks.teaching.state import Teaching, TeachingSession
 
 SKIP_KEY = "0"
 
 
 class TeachingRules:
-    def __init__(self, protocol: TeachingProtocol, fold: TeachingFold) -> None:
-        self._protocol, self._fold = protocol, fold
+    def __init__(self, protocol: TeachingProtocol, placements: Placements) -> None:
+        self._protocol, self._placements = protocol, placements
         self._reinforcers = {reinforcer.id: reinforcer for reinforcer in protocol.reinforcers}
         self.scripts = [protocol.script(phase) for phase in protocol.phases]
 
@@ -24,7 +26,11 @@ class TeachingRules:
         return "it is off in tests" if self._protocol.phases[teaching.phase].kind == "test" else ""
 
     def reinforcers_off(self, teaching: Teaching) -> str:
-        return "" if self._fold.reinforces(teaching) else self.praise_off(teaching) or "it belongs to guided practice"
+        return (
+            ""
+            if self._placements.reinforces(teaching)
+            else self.praise_off(teaching) or "it belongs to guided practice"
+        )
 
     def open_question(self, teaching: Teaching) -> Question | None:
         return next((question for question in self._protocol.questions if question.id not in teaching.answers), None)
@@ -42,21 +48,19 @@ class TeachingRules:
             case intents.Code(code):
                 coded = self._code(teaching, code, t)
                 at_once = code == MISTAKE and session.mode == "auto" and session.may_act and teaching.proposal
-                if at_once and isinstance(
-                    coded, ev.Coded
-                ):  # in one batch, so the robot hears before anything is folded
+                if at_once and isinstance(coded, Placed):  # in one batch, so the robot hears before anything is folded
                     return [coded, self._give(teaching, teaching.picked, t, "learner")]
                 return [coded]
-            case intents.MovePhase(by):
+            case MovePhase(by):
                 return [self._move(teaching, by, t)]
-            case intents.Answer(answer, question) if question:
-                return [ev.Answered(t=t, question=question, answer=answer)]
-            case intents.Answer(key) if asking:
+            case Answer(answer, question) if question:
+                return [Answered(t=t, question=question, answer=answer)]
+            case Answer(key) if asking:
                 return [self._answer(teaching, key, t)]
             case intents.Override(action) if asking:
                 return [self._answer(teaching, self._reinforcers[action].key.upper(), t, action)]
             case intents.Correct(code=None, target=None) if asking and teaching.answers:
-                return [ev.Answered(t=t, question=next(reversed(teaching.answers)), answer=None)]
+                return [Answered(t=t, question=next(reversed(teaching.answers)), answer=None)]
             case intents.Correct(code=None, target=None) if asking:
                 return [ev.Ignored(t=t, request="Undo", reason="there is no answer to undo")]
             case intents.Override(action):
@@ -64,7 +68,7 @@ class TeachingRules:
                     return [ev.Ignored(t=t, request=self._reinforcers[action].name, reason=reason)]
                 if teaching.due and session.may_act:
                     return [self._give(teaching, action, t, "operator")]
-                return [] if action == teaching.picked else [ev.Picked(t=t, action=action)]
+                return [] if action == teaching.picked else [Picked(t=t, action=action)]
             case intents.Approve() if session.header.blind:
                 return []
             case intents.Approve() if teaching.due and session.may_act and (teaching.picked or teaching.proposal):
@@ -83,12 +87,12 @@ class TeachingRules:
             return []
         if (deadline := self.deadline(session)) is not None and now >= deadline:
             return [ev.TimedOut(t=now, target=teaching.playing[0].seq)]
-        if teaching.proposal is None and propose and self._fold.reinforces(teaching):
+        if teaching.proposal is None and propose and self._placements.reinforces(teaching):
             return [propose()]
         if not session.may_act:
             return []
         if not teaching.phases:
-            return [ev.PhaseEntered(t=now, phase=self._protocol.phases[teaching.phase].id)]
+            return [PhaseEntered(t=now, phase=self._protocol.phases[teaching.phase].id)]
         if teaching.due == "now" and teaching.proposal:
             return [self._give(teaching, teaching.picked, now, "learner")]
         if teaching.due == "on approval" and not teaching.waiting and not session.header.blind:
@@ -97,43 +101,43 @@ class TeachingRules:
         under_way = teaching.phase in teaching.begun  # once it is, its opening words would only be in the way
         if teaching.scripted < len(script) and not (teaching.playing or under_way):
             place, line = script[teaching.scripted]
-            return [ev.Demonstrated(t=now, place=place, say=line.say, do=line.do)]
+            return [Demonstrated(t=now, place=place, say=line.say, do=line.do)]
         return []
 
     def _code(self, teaching: Teaching, code: str, t: float) -> ev.Event:
         phase = self._protocol.phases[teaching.phase]
         if not phase.has_placements:
             reason = f"{phase.name} has no placements, and Ctrl+Right moves on"
-        elif self._fold.complete(teaching, teaching.phase):
+        elif self._placements.complete(teaching, teaching.phase):
             reason = f"{phase.name} is complete, and Ctrl+Right moves on"
         else:
-            return ev.Coded(t=t, code=code, block=teaching.ledger.tallies[teaching.phase].placed)
+            return Placed(t=t, code=code, block=teaching.totals.tallies[teaching.phase].placed)
         return ev.Ignored(t=t, request=code.title(), reason=reason)
 
     def _move(self, teaching: Teaching, by: int, t: float) -> ev.Event:
         if not 0 <= teaching.phase + by < len(self._protocol.phases):
             reason = "this is the last phase, and Ctrl+E ends the session" if by > 0 else "this is the first phase"
             return ev.Ignored(t=t, request="Next phase" if by > 0 else "Previous phase", reason=reason)
-        cuts = bool(teaching.playing) and all(isinstance(event, ev.Demonstrated) for event in teaching.playing)
-        return ev.PhaseEntered(t=t, phase=self._protocol.phases[teaching.phase + by].id, cuts=cuts)
+        cuts = bool(teaching.playing) and all(isinstance(event, Demonstrated) for event in teaching.playing)
+        return PhaseEntered(t=t, phase=self._protocol.phases[teaching.phase + by].id, cuts=cuts)
 
     def _answer(self, teaching: Teaching, key: str, t: float, reinforcer: str = "") -> ev.Event:
         question = self.open_question(teaching)
         if question is None:
             return ev.Ignored(t=t, request="Answer", reason="every question is answered, and Backspace undoes the last")
         if reinforcer and question.kind == "preference":
-            return ev.Answered(t=t, question=question.id, answer=reinforcer)
+            return Answered(t=t, question=question.id, answer=reinforcer)
         answers = {SKIP_KEY: ""} | {key: answer for answer, key in self.choices(question).items() if key}
         if key not in answers:
             return ev.Ignored(t=t, request="Answer", reason="that key is not a choice for this question")
-        return ev.Answered(t=t, question=question.id, answer=answers[key])
+        return Answered(t=t, question=question.id, answer=answers[key])
 
     def _give(self, teaching: Teaching, picked: str, t: float, origin: ev.Origin) -> ev.Event:
         proposed = teaching.proposal.action if teaching.proposal else ""
         action = picked or proposed
-        line = self._reinforcers[action].expression(teaching.uses[self._fold.numbers[action]])
+        line = self._reinforcers[action].expression(teaching.uses[self._placements.numbers[action]])
         chooser: ev.Chooser = "wizard" if picked else "learner"
         origin = "operator" if picked else origin
-        return ev.Reinforced(
+        return Reinforced(
             t=t, origin=origin, action=action, proposed=proposed, chosen_by=chooser, say=line.say, do=line.do
         )

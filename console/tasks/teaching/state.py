@@ -4,10 +4,13 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from console import events as ev
-from console.learners.teaching import Outcomes
-from console.series import Series
-from console.session import Session
+from console.basics.series import Series
+from console.session import events as ev
+from console.session.state import Session
+from console.tasks.teaching.events import Demonstrated, PhaseEntered, Reinforced
+from console.tasks.teaching.learners.learner import Evidence, Outcomes
+
+Status = Literal["playing", "finished", "refused", "cut short"]
 
 
 class Tally(Struct, frozen=True, gc=False):
@@ -21,21 +24,23 @@ class Tally(Struct, frozen=True, gc=False):
     missed_in_first_round: int = 0
 
 
-class Ledger(Struct, frozen=True, gc=False):
+class Totals(Struct, frozen=True, gc=False):
     """What the placements add up to. Each keeps its own, so a correction works forward from there."""
 
-    tallies: tuple[Tally, ...]
-    lessons: Series[int]
-    last: int = 0  # the sequence number of the last placement that stands
-    mistake: bool = False  # whether that was one
+    tallies: tuple[Tally, ...]  # one for each phase
+    outcomes: Outcomes
+    last_placement: int = 0  # the sequence number of the last that stands
+    last_was_mistake: bool = False
 
 
-class Given(Struct, frozen=True, gc=False):
-    event: ev.Reinforced
+class Reinforcement(Struct, frozen=True, gc=False):
+    """One giving of a reinforcer."""
+
+    event: Reinforced
     seq: int
     t: float
-    stretch: int
-    status: Literal["playing", "finished", "refused", "cut short"]
+    unbroken_since: int
+    status: Status
 
 
 class Placement(Struct, frozen=True, gc=False):
@@ -44,32 +49,33 @@ class Placement(Struct, frozen=True, gc=False):
     seq: int
     t: float
     phase: int
-    stretch: int
-    given: int  # how many reinforcers had been given
-    block: int  # as the participant was asked for it, which no later correction changes
-    uttered: int  # the sequence number of the wizard's last utterance
+    unbroken_since: int
+    reinforcements: int  # how many had been given
+    block: int | None  # as the participant was asked for it, which no correction changes. None for the next one due
+    last_utterance: int  # the sequence number of the wizard's
     # The rest follows from the codes.
-    ledger: Ledger
+    totals: Totals
     response: str | None = None  # None once retracted
-    follows: Given | None = None
-    flaw: str = ""
+    follows: Reinforcement | None = None
+    why_unlearned: str = ""
 
 
 class Teaching(Struct, frozen=True):
-    opening: Ledger
-    ledger: Ledger
-    outcomes: Outcomes
-    uses: tuple[int, ...]
+    opening: Totals
+    totals: Totals
+    evidence: Evidence
+    uses: tuple[int, ...]  # of each reinforcer
     phase: int = 0
-    # Changes with the phase, and at a gap in the record. A reinforcer's outcome lies in its own stretch or nowhere.
-    stretch: int = 0
+    # The sequence number of the last change of phase, or gap in the record. No reinforcer has its outcome across one.
+    unbroken_since: int = 0
     scripted: int = 0  # lines of the phase's script that are done with
     begun: frozenset[int] = frozenset()  # the phases that have had a placement
-    playing: tuple[ev.Demonstrated | ev.Reinforced | ev.Uttered, ...] = ()
+    amended: frozenset[int] = frozenset()  # those into which a missed one was put afterwards
+    playing: tuple[Demonstrated | Reinforced | ev.Uttered, ...] = ()
     placements: Series[Placement] = Series()
-    given: Series[Given] = Series()
-    phases: Series[ev.PhaseEntered] = Series()
-    uttered: int = 0
+    reinforcements: Series[Reinforcement] = Series()
+    phases: Series[PhaseEntered] = Series()
+    last_utterance: int = 0
     due: Literal["now", "on approval", ""] = ""  # whether a mistake awaits its reinforcer
     waiting: ev.Waiting | None = None
     proposal: ev.Proposed | None = None

@@ -5,6 +5,7 @@ from statistics import fmean
 
 from msgspec import Struct
 
+from console.tasks.teaching.placements import block_of
 from console.tasks.teaching.state import Teaching
 from console.tasks.teaching.task import TeachingTask
 
@@ -17,17 +18,17 @@ class Summary(Struct, frozen=True):
 
 def summarise(task: TeachingTask, teaching: Teaching, keeps: Callable[[float], bool] | None = None) -> Summary:
     """`keeps` says whether a placement at that time counts. A round or test that loses one is not complete."""
-    phases, tallies, sizes = task.protocol.phases, teaching.ledger.tallies, task.folding.sizes
+    phases, tallies, sizes = task.protocol.phases, teaching.totals.tallies, task.placements.sizes
     lost = [each for each in teaching.placements if each.response and not keeps(each.t)] if keeps else []
     before = None
     guided = next((number for number, phase in enumerate(phases) if phase.kind == "guided"), None)
     if guided is not None and tallies[guided].placed >= sizes[guided]:
-        spoilt = any(each.phase == guided and each.block < sizes[guided] for each in lost)
+        spoilt = any(each.phase == guided and block_of(each) < sizes[guided] for each in lost)
         before = None if spoilt else tallies[guided].missed_in_first_round
     tests = [
         tallies[number].missed / phase.rounds
         for number, phase in enumerate(phases)
-        if phase.kind == "test" and task.folding.complete(teaching, number) and all(p.phase != number for p in lost)
+        if phase.kind == "test" and task.placements.complete(teaching, number) and all(p.phase != number for p in lost)
     ]
     stated = (teaching.answers.get(each.id) for each in task.protocol.questions if each.kind == "preference")
     return Summary(before, fmean(tests) if tests else None, next(filter(None, stated), None))

@@ -6,48 +6,55 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from console import events as ev
-from console.draws import pick, uniform
-from console.header import Lesson
-from console.intents import Intent
-from console.learners.bandits import NOTES, TITLES
-from console.learners.teaching import Outcomes, TeachingBelief, TeachingLearner
-from console.learners.uncertainty import LEVEL
-from console.protocols.teaching import CORRECT, MISTAKE, TeachingProtocol
-from console.series import Series
-from console.session import index_of
-from console.tasks.task import StepRow, Task
+from console.basics.draws import pick, uniform
+from console.learning.uncertainty import LEVEL
+from console.session import events as ev
+from console.session.header import Lesson
+from console.session.intents import Intent
+from console.session.settings import Expression
+from console.session.state import index_of
+from console.session.task import Episode, StepRow, Task
+from console.tasks.teaching.events import Answered, Demonstrated, PhaseEntered, Picked, Reinforced
 from console.tasks.teaching.fold import TeachingFold
+from console.tasks.teaching.learners.bandits import NOTES, TITLES
+from console.tasks.teaching.learners.learner import Evidence, Outcomes, TeachingBelief, TeachingLearner
+from console.tasks.teaching.placements import Placements, block_of
+from console.tasks.teaching.protocol import CORRECT, TeachingProtocol
 from console.tasks.teaching.rules import TeachingRules
 from console.tasks.teaching.state import Teaching, TeachingSession
 from hardware.commands import Command, Stand
 
 
-class TeachingTask(Task[TeachingProtocol, Teaching, Outcomes, TeachingBelief]):
-    protocol_type = TeachingProtocol
+class TeachingTask(Task[TeachingProtocol, Teaching]):
     learners: ClassVar[Mapping[str, str]] = TITLES
     learner_notes: ClassVar[Mapping[str, str]] = NOTES
 
     def __init__(self, protocol: TeachingProtocol, seed: int) -> None:
         super().__init__(protocol, seed)
-        self.folding = TeachingFold(protocol)
-        self.rules = TeachingRules(protocol, self.folding)
-        self.action_names = {reinforcer.id: reinforcer.name for reinforcer in protocol.reinforcers}
-        self.response_names = {CORRECT: "Correct", MISTAKE: "Mistake"}
-        self.code_names = {**self.response_names, **self.observations}
+        self.placements = Placements(protocol)
+        self.rules = TeachingRules(protocol, self.placements)
+        self._folding = TeachingFold(protocol, self.placements)
         self._learner = TeachingLearner(len(protocol.reinforcers), protocol.learner)
 
-    def initial(self, evidence: Outcomes) -> Teaching:
-        return self.folding.initial(evidence)
+    def initial(self, evidence: Evidence) -> Teaching:
+        return self._folding.initial(evidence)
 
     def evolve(self, session: TeachingSession, event: ev.Event) -> Teaching:
-        return self.folding.evolve(session, event)
+        return self._folding.evolve(session, event)
 
     def respond(self, session: TeachingSession, intent: Intent, t: float) -> list[ev.Event]:
         return self.rules.respond(session, intent, t)
 
-    def interrupt(self, session: TeachingSession, t: float, cause: ev.StepCause) -> list[ev.Event]:
-        return []  # the hold itself says that whatever was playing is cut short
+    def knows(self, event: ev.Event) -> bool:
+        match event:
+            case PhaseEntered():
+                return any(phase.id == event.phase for phase in self.protocol.phases)
+            case Picked():
+                return event.action in self.action_names
+            case Answered():
+                asked = (question for question in self.protocol.questions if question.id == event.question)
+                return any(event.answer in (None, "", *self.rules.choices(question)) for question in asked)
+        return True
 
     def praise_off(self, session: TeachingSession) -> str:
         return self.rules.praise_off(session.task)
@@ -60,24 +67,28 @@ class TeachingTask(Task[TeachingProtocol, Teaching, Outcomes, TeachingBelief]):
 
     def commands(self, session: TeachingSession, event: ev.Event, now: float) -> tuple[Command, ...]:
         match event:
-            case ev.TimedOut() | ev.PhaseEntered(cuts=True):
+            case Reinforced():
+                return Expression(say=event.say, do=event.do).commands()
+            case ev.TimedOut() | PhaseEntered(cuts=True):
                 return (Stand(),)
             case ev.NoteOpened() if session.task.playing:  # while the operator types, Space cannot stop it
                 return (Stand(),)
         return ()
 
-    def evidence(self, session: TeachingSession) -> Outcomes:
-        return session.task.outcomes
+    def evidence(self, session: TeachingSession) -> Evidence:
+        return session.task.evidence
 
-    def gather(self, lessons: Iterable[Lesson]) -> Outcomes:
-        numbers = (2 * self.folding.numbers[lesson.action] + (lesson.response == CORRECT) for lesson in lessons)
-        return Outcomes(Series.of(numbers))
+    def gather(self, lessons: Iterable[Lesson]) -> Evidence:
+        outcomes = Outcomes()
+        for lesson in lessons:
+            outcomes = outcomes.add(self.placements.numbers[lesson.action], lesson.response == CORRECT)
+        return Evidence(outcomes)
 
-    def learn(self, evidence: Outcomes) -> TeachingBelief:
+    def learn(self, evidence: Evidence) -> TeachingBelief:
         return self._learner.learn(evidence)
 
     def propose(self, session: TeachingSession, t: float, belief: TeachingBelief) -> ev.Proposed:
-        number = len(session.task.given) + 1
+        number = len(session.task.reinforcements) + 1
         random = self.protocol.arm == "random"
         chances = np.full_like(belief.coming, 1 / len(belief.coming)) if random else belief.coming
         drawn = int(pick(chances, uniform(1, self.seed, "reinforcer", number)[0]))
@@ -88,6 +99,9 @@ class TeachingTask(Task[TeachingProtocol, Teaching, Outcomes, TeachingBelief]):
             basis="uniform" if random else "weighted" if belief.scores is None else "optimistic",
             values=tuple(chances.round(5).tolist()),
         )
+
+    def propose_again(self, session: TeachingSession, logged: ev.Proposed, belief: TeachingBelief) -> ev.Proposed:
+        return self.propose(session, logged.t, belief)
 
     def rows(self, session: TeachingSession) -> Iterator[StepRow]:
         standing = (placement for placement in session.task.placements if placement.response)
@@ -103,20 +117,36 @@ class TeachingTask(Task[TeachingProtocol, Teaching, Outcomes, TeachingBelief]):
                 action=given.action if given else "",
                 chosen_by=given.chosen_by if given else "",
                 response=placement.response or "",
-                learned=not placement.flaw,
+                learned=not placement.why_unlearned,
             )
+
+    def actions_taken(self, session: TeachingSession) -> Iterator[Episode]:
+        for given in session.task.reinforcements:
+            yield Episode(
+                given.t, 0.0, given.event.action, f"chosen by the {given.event.chosen_by} {given.event.words}"
+            )
+
+    def parts(self, session: TeachingSession) -> Iterator[Episode]:
+        phases = list(session.task.phases)
+        for entered, end in zip(phases, [*(phase.t for phase in phases[1:]), session.t], strict=False):
+            yield Episode(entered.t, max(end - entered.t, 0.0), entered.phase)
+
+    def gives_away(self, event: ev.Event) -> bool:
+        if isinstance(event, ev.Ignored):
+            return "arm" in event.reason.split()
+        return isinstance(event, Reinforced | Picked | ev.Waiting | ev.Refused | ev.TimedOut | ev.Sensed)
 
     def describe(self, session: TeachingSession, event: ev.Event) -> str:
         match event:
-            case ev.PhaseEntered():
+            case PhaseEntered():
                 return next(phase.name for phase in self.protocol.phases if phase.id == event.phase) + " began"
-            case ev.Demonstrated():
+            case Demonstrated():
                 return f"Robot shows block {event.place}" if event.place else f"Robot: {event.words}"
-            case ev.Reinforced():
+            case Reinforced():
                 return " · ".join(filter(None, (self.action_names[event.action], event.chosen_by, event.words)))
-            case ev.Picked():
+            case Picked():
                 return f"Wizard picks {self.action_names[event.action]} to come next"
-            case ev.Answered():
+            case Answered():
                 if event.answer is None:
                     return f"Answer to {event.question} undone"
                 return f"Answer to {event.question}: {event.answer or 'skipped'}"
@@ -126,11 +156,15 @@ class TeachingTask(Task[TeachingProtocol, Teaching, Outcomes, TeachingBelief]):
         index = index_of(session.codes, code.seq)
         if index is None or not (placement := session.task.placements[index]).response:
             return ""
-        block = f"block {placement.block % self.folding.sizes[placement.phase] + 1}"
+        block = f"block {block_of(placement) % self.placements.sizes[placement.phase] + 1}"
         if not placement.follows:
             return block
         name = self.action_names[placement.follows.event.action]
-        return f"{block} · not learned: {placement.flaw}" if placement.flaw else f"{block} · learned for {name}"
+        return (
+            f"{block} · not learned: {placement.why_unlearned}"
+            if placement.why_unlearned
+            else f"{block} · learned for {name}"
+        )
 
     def preference(self, belief: TeachingBelief) -> str:
         names = [self.protocol.reinforcers[number].name for number in belief.preferred]
@@ -159,7 +193,7 @@ class TeachingTask(Task[TeachingProtocol, Teaching, Outcomes, TeachingBelief]):
                 f"{belief.weights[n]:.5f}",
                 f"{belief.tries[n]:.0f}",
                 f"{belief.successes[n]:.0f}",
-                mark * (n in belief.preferred),
+                mark if n in belief.preferred else "",
             ]
             for n, name in enumerate(self.action_names)
         ]
@@ -168,9 +202,3 @@ class TeachingTask(Task[TeachingProtocol, Teaching, Outcomes, TeachingBelief]):
             for n, row in enumerate(table[1:]):
                 row += [sure.weights.words(n), f"{sure.best[n]:.2f}"]
         return table
-
-    def states(self) -> list[str]:
-        return []
-
-    def state_after(self, action: str, response: str) -> str:
-        return ""

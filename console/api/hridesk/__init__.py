@@ -1,0 +1,100 @@
+"""hridesk from Python. It never loads Qt and never reaches a robot. See docs/python.md."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+from console import __version__
+from console.basics.errors import InputError
+
+__all__ = ["Columns", "Data", "InputError", "Notice", "__version__", "fit", "open", "simulate"]
+
+Columns = dict[str, list[Any]]  # a list for each column, by name. What is unknown is None
+_Path = str | PathLike[str]
+
+
+class Notice(UserWarning):
+    """What the command line would say on standard error, such as that a session was left out."""
+
+
+class Data:
+    """A study or one log. Each table is read afresh."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def __repr__(self) -> str:
+        return f"hridesk.open({str(self.path)!r})"
+
+    @property
+    def tables(self) -> list[str]:
+        from console.formats.tables import TABLES
+
+        return list(TABLES)
+
+    def table(self, name: str) -> Columns:
+        """The same rows as `hridesk export --format NAME`."""
+        from console.formats.sources import Sources
+        from console.formats.tables import table
+
+        meanings, rows = table(name, sources := Sources(self.path))
+        columns = _columns(list(meanings), rows)
+        _tell(sources.notices)
+        return columns
+
+
+def open(path: _Path) -> Data:
+    """A study's folder, or one log."""
+    from console.log.reader import read_header
+    from console.log.rescue import restore_rescued
+    from console.study.folder import Study
+
+    _tell(restore_rescued())
+    if (source := Path(path).absolute()).is_dir():
+        Study.existing(source)
+    else:
+        read_header(source)
+    return Data(source)
+
+
+def fit(source: _Path, protocol: _Path | None = None, learner: str | None = None) -> dict[str, Any]:
+    """The model that a learner draws from a log or a table of steps, as `hridesk fit --json` prints it."""
+    from console.results.fit import fit as fit_steps
+
+    result = fit_steps(Path(source), None if protocol is None else fspath(protocol), learner)
+    _tell(result.notices)
+    return result.task.model(result.belief)
+
+
+def simulate(
+    protocol: _Path,
+    steps: int,
+    *,
+    learner: str | None = None,
+    runs: int | None = None,
+    population: _Path | None = None,
+    seed: int | None = None,
+) -> Columns:
+    """Every step of every simulated participant, as `hridesk simulate --out` writes them."""
+    from console.simulation import batch, job, workers
+
+    planned = job.prepare(
+        fspath(protocol), learner, steps, runs, None if population is None else fspath(population), seed
+    )
+    (record,) = workers.simulate([planned])
+    return _columns(batch.HEADINGS, batch.step_rows(planned, record))
+
+
+def _columns(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Columns:
+    columns: Columns = {heading: [] for heading in headings}
+    for row in rows:
+        for column, cell in zip(columns.values(), row, strict=True):
+            column.append(None if cell == "" else cell)
+    return columns
+
+
+def _tell(notices: list[str]) -> None:
+    for notice in notices:
+        warnings.warn(notice, Notice, stacklevel=3)

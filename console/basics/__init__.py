@@ -1,0 +1,1 @@
+"""What every layer uses: errors, seeded draws, immutable lists and plain wording."""

@@ -1,0 +1,45 @@
+"""The sheets of an xlsx workbook, as rows of text."""
+
+import io
+import re
+from collections.abc import Iterator
+from datetime import time, timedelta
+from functools import reduce
+from pathlib import Path
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+from console.basics.errors import InputError
+from console.files.archives import unpack
+
+MAX_CELLS = 20_000_000
+_COLUMN, _ROW = re.compile(rb' r="([A-Z]{1,9})\d'), re.compile(rb'row r="(\d{1,12})"')
+
+
+def sheets(path: Path, data: bytes) -> Iterator[tuple[str, Iterator[list[str]]]]:
+    for name, member in unpack(path, data).items():
+        if "worksheets/" in name and _area(member) > MAX_CELLS:
+            raise InputError(f"{path} has a sheet that spans over {MAX_CELLS:,} cells. Copy the table to a new one.")
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for sheet in book.sheets_metadata:
+            if sheet.visible == SheetVisibleEnum.Visible:
+                rows = book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(skip_empty_area=False)
+                yield sheet.name, (list(map(_text, row)) for row in rows)
+    except CalamineError as error:
+        raise InputError(f"{path} cannot be read as a workbook ({error}). Save it as xlsx or CSV.") from error
+
+
+def _area(sheet: bytes) -> int:
+    """A sheet is loaded as a full grid, so one stray cell far away could fill the memory."""
+    columns = (reduce(lambda n, letter: n * 26 + letter - 64, name, 0) for name in set(_COLUMN.findall(sheet)))
+    return max(columns, default=0) * max(map(int, _ROW.findall(sheet)), default=0)
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, timedelta):
+        minutes, rest = divmod(cell.total_seconds(), 60)
+        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{rest:06.3f}"
+    return cell.isoformat("milliseconds") if isinstance(cell, time) else str(cell)

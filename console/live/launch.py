@@ -1,0 +1,45 @@
+"""Starts a new session: takes the study, tells its ledger, and opens the log."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+from console.files.folders import demo_folder
+from console.live.runner import Runner
+from console.log.writer import create_log
+from console.protocols.loading import load_protocol
+from console.protocols.tasks import make_task
+from console.session.header import Header, new_header
+from console.study import ledger
+from console.study.allocation import allocation
+from console.study.folder import Study, unused_log
+from console.study.visits import owners, visits_of
+from hardware.drivers import connector
+
+
+def launch(header: Header, folder: Path) -> Runner:
+    study, participant = Study(folder), header.participant
+    with ExitStack() as using:
+        using.enter_context(study.in_use())
+        records = study.records()
+        entries: list[ledger.Entry] = []
+        if participant not in records.consent:
+            entries.append(ledger.Enrolled(participant=participant, by=header.operator))
+        if header.protocol.arms and not header.practice and records.seed is not None:
+            entries += allocation(header, records, visits_of(participant, records, owners(study, records)))
+        if entries:
+            study.ledger.append(*entries)
+        runner = _runner(header, study.new_log(header))
+        runner.log.release_on_close(using.pop_all())
+    return runner
+
+
+def launch_demo(protocol: str, seed: int | None = None) -> Runner:
+    """A demo's log goes to the user's cache, never into a study."""
+    header = new_header(load_protocol(protocol), "Demo", seed=seed)
+    return _runner(header, unused_log(demo_folder(), header))
+
+
+def _runner(header: Header, path: Path) -> Runner:
+    task = make_task(header.protocol, header.seed)
+    connect = connector(header.robot, header.protocol.robot)
+    return Runner(task, task.begin(header), create_log(path, header), connect, header.age())

@@ -1,0 +1,39 @@
+"""Finds tasks by entry point. The built-in ones are found the same way as a lab's own."""
+
+from contextlib import suppress
+
+from console.basics.entry_points import installed
+from console.basics.errors import InputError
+from console.session.descriptor import Descriptor
+from console.session.settings import BaseProtocol
+from console.session.task import AnyTask
+
+
+def task_names() -> list[str]:
+    """Each is also the name of that task's built-in protocol."""
+    return list(installed("tasks"))
+
+
+def descriptor_of(task: str) -> Descriptor:
+    if (entry := installed("tasks").get(task)) is None:
+        raise InputError(f"The task {task!r} is not installed here. Install the package that provides it.")
+    try:
+        descriptor = entry.load()
+    except Exception as error:
+        raise InputError(f"The task {task} cannot be loaded ({error!r}). Mend or reinstall its package.") from error
+    if not isinstance(descriptor, Descriptor) or descriptor.protocol.__struct_config__.tag != task:
+        raise InputError(f"{entry.value} must be a Descriptor whose protocol has the tag {task!r}. Mend its package.")
+    return descriptor
+
+
+def descriptors() -> dict[str, Descriptor]:
+    """Of the tasks that load. One that does not says why when it is asked for by name."""
+    found = {}
+    for task in task_names():
+        with suppress(InputError):
+            found[task] = descriptor_of(task)
+    return found
+
+
+def make_task(protocol: BaseProtocol, seed: int) -> AnyTask:
+    return descriptor_of(protocol.task).task(protocol, seed)

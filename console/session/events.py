@@ -1,0 +1,250 @@
+"""What can happen in a session of any task. Each class is one kind of line in the log: see docs/log-format.md."""
+
+from typing import Annotated, Literal
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from console.session.intents import Mode, Purpose
+from hardware.meter import Leg
+
+Seq = Annotated[int, Meta(ge=0, le=2**40)]
+Seconds = Annotated[float, Meta(ge=-60, le=1e10)]
+Origin = Literal["operator", "learner", "robot", "clock", "console", "simulation"]
+HoldCause = Literal["stop", "pause", "fault", "trial"]
+Interruption = Literal["stop", "pause", "fault", "trial", "note", "limit", "end"]  # of whatever the robot is doing
+Chooser = Literal["learner", "wizard"]
+
+
+class Event(Struct, frozen=True, kw_only=True, tag_field="type", gc=False):
+    seq: Seq = 0
+    t: Seconds  # when it happened; a key is stamped with its press, so `t` may step back a little between lines
+    origin: Origin = "operator"
+
+    @property
+    def type(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class Armed(Event, frozen=True, kw_only=True, tag="armed"):
+    pass
+
+
+class Held(Event, frozen=True, kw_only=True, tag="held"):
+    """The robot is stopped and latched until the next Armed."""
+
+    cause: HoldCause
+    reason: str = ""
+
+
+class Ended(Event, frozen=True, kw_only=True, tag="end"):
+    reason: str
+
+
+class EndAsked(Event, frozen=True, kw_only=True, tag="end_asked"):
+    """The question stands until the robot is armed, or until this comes again with `stands` false."""
+
+    stands: bool = True
+
+
+class ModeSet(Event, frozen=True, kw_only=True, tag="mode"):
+    mode: Mode
+
+
+class Coded(Event, frozen=True, kw_only=True, tag="code"):
+    code: str
+
+
+class Observed(Event, frozen=True, kw_only=True, tag="observation"):
+    code: str
+
+
+class Corrected(Event, frozen=True, kw_only=True, tag="correction"):
+    target: int
+    code: str | None
+    by: str = ""
+    why: str = ""
+    when: str = ""  # the wall clock, if it was made after the session
+
+
+class CodeAdded(Event, frozen=True, kw_only=True, tag="code_added"):
+    """A code that was missed, put in after the session."""
+
+    at: Seconds
+    code: str
+    by: str
+    why: str
+    when: str
+
+
+class CodeMoved(Event, frozen=True, kw_only=True, tag="code_moved"):
+    """A code's time, changed after the session."""
+
+    target: int
+    at: Seconds
+    by: str
+    why: str
+    when: str
+
+
+class Ignored(Event, frozen=True, kw_only=True, tag="ignored"):
+    request: str
+    reason: str
+
+
+class Synced(Event, frozen=True, kw_only=True, tag="sync"):
+    number: int
+    wall_clock: str
+
+
+class NoteOpened(Event, frozen=True, kw_only=True, tag="note_opened"):
+    purpose: Purpose = "note"
+
+
+class Noted(Event, frozen=True, kw_only=True, tag="note"):
+    opened: Seconds
+    text: str
+
+
+class Proposed(Event, frozen=True, kw_only=True, tag="proposal"):
+    """The learner's choice, and the values that it chose by."""
+
+    origin: Origin = "learner"
+    step: int
+    action: str
+    basis: Literal["best", "tie", "explore", "weighted", "uniform", "optimistic"]
+    state: str = ""
+    epsilon: float = 0.0
+    values: tuple[float, ...]
+    unavailable: tuple[str, ...] | UnsetType = UNSET  # the actions that limits barred, in a task that has limits
+
+
+class Waiting(Event, frozen=True, kw_only=True, tag="waiting"):
+    origin: Origin = "clock"
+    on: Literal["approval", "wizard", "code"]
+
+
+class Linked(Event, frozen=True, kw_only=True, tag="linked"):
+    origin: Origin = "robot"
+    name: str
+    verbs: tuple[str, ...]
+    overrun_s: Seconds | None = None  # how long a motion can outlast its command. None in a version 1 log
+
+
+class Unlinked(Event, frozen=True, kw_only=True, tag="unlinked"):
+    origin: Origin = "robot"
+    reason: str
+
+
+class Moved(Event, frozen=True, kw_only=True, tag="moved"):
+    """A reading of the link's meter."""
+
+    origin: Origin = "console"
+    driven: tuple[Leg, ...]
+    to_come: tuple[Leg, ...] = ()
+
+
+class SubscriberFailed(Event, frozen=True, kw_only=True, tag="subscriber_failed"):
+    origin: Origin = "console"
+    name: str
+    reason: str
+
+
+class Acknowledged(Event, frozen=True, kw_only=True, tag="acknowledged"):
+    origin: Origin = "robot"
+    target: int
+
+
+class Finished(Event, frozen=True, kw_only=True, tag="finished"):
+    origin: Origin = "robot"
+    target: int
+
+
+class Refused(Event, frozen=True, kw_only=True, tag="refused"):
+    origin: Origin = "robot"
+    target: int
+    reason: str
+
+
+class Sensed(Event, frozen=True, kw_only=True, tag="sensed"):
+    origin: Origin = "robot"
+    name: str
+
+
+class TimedOut(Event, frozen=True, kw_only=True, tag="timed_out"):
+    origin: Origin = "clock"
+    target: int
+
+
+class Resumed(Event, frozen=True, kw_only=True, tag="resumed"):
+    """The session goes on after a crash. Nothing is known of the `gap` seconds before this."""
+
+    gap: Seconds
+    robot: str
+    program: str
+
+
+class Performance(Event, frozen=True, kw_only=True):
+    """The robot is told to speak, gesture or both."""
+
+    say: str
+    do: str
+
+    @property
+    def words(self) -> str:
+        return in_words(self.say, self.do)
+
+
+class Acted(Event, frozen=True, kw_only=True):
+    """The robot is given one of the task's actions. Each task has its own kind."""
+
+    action: str
+    proposed: str
+    chosen_by: Chooser
+
+
+class Milestone(Event, frozen=True, kw_only=True):
+    """A task's own event that the operator may have keyed by a slip, and can retract as they would a code."""
+
+    @property
+    def reached(self) -> str:
+        """What was reached, in a word, or nothing if this one cannot be retracted."""
+        return ""
+
+
+class Uttered(Performance, frozen=True, kw_only=True, tag="utterance"):
+    entry: str  # of the palette; empty for typed words
+
+
+class Damaged(Event, frozen=True, kw_only=True, tag="damaged"):
+    """Stands where a reader could not use some lines. Never written to a log."""
+
+    origin: Origin = "console"
+
+
+class Later(Event, frozen=True, kw_only=True, tag="later"):
+    """Stands for a sound line of a kind that a later release has added. Never written to a log."""
+
+    origin: Origin = "console"
+    kind: str
+
+    @property
+    def type(self) -> str:
+        return self.kind
+
+
+class Reminded(Event, frozen=True, kw_only=True, tag="reminder"):
+    origin: Origin = "clock"
+    minutes: float
+
+
+Amendment = Corrected | CodeAdded | CodeMoved
+
+LOGGED: tuple[type[Event], ...] = (
+    *(Armed, Held, EndAsked, Ended, Resumed, ModeSet, Ignored, Reminded, SubscriberFailed),
+    *(Coded, Observed, Corrected, CodeAdded, CodeMoved, Synced, NoteOpened, Noted, Uttered, Proposed, Waiting),
+    *(Linked, Unlinked, Moved, Acknowledged, Finished, Refused, Sensed, TimedOut),
+)
+
+
+def in_words(say: str, do: str) -> str:
+    return " ".join(filter(None, (say and f"“{say}”", do and f"[{do}]")))

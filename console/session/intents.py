@@ -1,0 +1,96 @@
+"""What an operator can ask for in any task. The rules turn an intent into events, or say why not."""
+
+from typing import ClassVar, Literal
+
+from msgspec import Struct
+
+Mode = Literal["auto", "approve", "manual"]
+Purpose = Literal["note", "speech"]
+
+
+class Intent(Struct, frozen=True):
+    # What the key's own handler ends, without waiting for the rules.
+    halts: ClassVar[Literal["everything", "an approach", "nothing"]] = "nothing"
+
+    @property
+    def title(self) -> str:
+        """For the key sheet. A task's own intents give theirs."""
+        return type(self).__name__
+
+
+class Stop(Intent, frozen=True):
+    halts = "everything"
+
+
+class Pause(Intent, frozen=True):
+    halts = "everything"
+
+
+class Fault(Intent, frozen=True):
+    halts = "everything"
+    reason: str
+    only_if_armed: bool = False
+
+
+class Arm(Intent, frozen=True):
+    """Start, carry on after a stop, or begin the next trial."""
+
+
+class AskToEnd(Intent, frozen=True):
+    """Stop and ask. A second one, while the question stands, ends the session."""
+
+    halts = "everything"
+
+
+class End(Intent, frozen=True):
+    halts = "everything"
+    reason: str
+
+
+class SetMode(Intent, frozen=True):
+    mode: Mode
+
+
+class Approve(Intent, frozen=True):
+    pass
+
+
+class Override(Intent, frozen=True):
+    action: str
+
+
+class Code(Intent, frozen=True):
+    code: str
+
+
+class Correct(Intent, frozen=True):
+    """Replace a code, or retract it with None. `target` is its sequence number; None means the last one."""
+
+    code: str | None
+    target: int | None = None
+    by: str = ""
+    why: str = ""
+
+
+class Sync(Intent, frozen=True):
+    pass
+
+
+class OpenNote(Intent, frozen=True):
+    """The operator starts typing, a note or words for the robot to say."""
+
+    purpose: Purpose = "note"
+
+
+class SaveNote(Intent, frozen=True):
+    text: str
+
+
+class Speak(Intent, frozen=True):
+    text: str
+
+
+class Perform(Intent, frozen=True):
+    """An entry of the wizard's palette."""
+
+    entry: str

@@ -1,0 +1,89 @@
+"""Events in words, for the screen and the events export."""
+
+from typing import Any
+
+from console.basics.wording import clock_text
+from console.session import events as ev
+from console.session.state import Session
+from console.session.task import AnyTask
+
+_HOLDS = {"stop": "Stopped", "pause": "Paused", "fault": "Fault:", "trial": "Robot held for the next trial"}
+_WAITS = {"approval": "Waiting for approval", "wizard": "Waiting for the wizard", "code": "Waiting for a code"}
+
+
+def describe(task: AnyTask, session: Session[Any], event: ev.Event, remarks: bool = True) -> str:
+    """One line on `event`, in the light of everything in `session`, later corrections included."""
+    match event:
+        case ev.Armed():
+            return "Robot armed"
+        case ev.Held():
+            return f"{_HOLDS[event.cause]} {event.reason}".strip()
+        case ev.Ended():
+            return f"Session {event.reason}"
+        case ev.EndAsked():
+            return "Asked whether to end" if event.stands else "Not ended"
+        case ev.SubscriberFailed():
+            return f"{event.name} failed: {event.reason}"
+        case ev.Moved():
+            legs = (f"{leg.mm_s} mm/s, {leg.deg_s} deg/s for up to {leg.most_s:.2f} s" for leg in event.driven)
+            return f"Robot drove {'; '.join(legs)}"
+        case ev.ModeSet():
+            return f"Control set to {event.mode}"
+        case ev.Coded() | ev.Observed():
+            code = session.code(event.seq)
+            said = f"{'Coded' if isinstance(event, ev.Coded) else 'Observed'} {task.code_names[event.code]}"
+            changed = _now(task, code.value) if code and code.value != code.live else ""
+            remark = task.remark(session, event) if remarks and isinstance(event, ev.Coded) else ""
+            return " · ".join(filter(None, (said, changed, remark)))
+        case ev.Corrected():
+            code = session.code(event.target)
+            what = code.live.capitalize() if code and session.is_milestone(code.seq) else "Code"
+            said = f"{what} at {clock_text(code.t, tenths=True) if code else '?'} {_now(task, event.code)}"
+            return f"{said} · {event.by}: {event.why}" if event.why else said
+        case ev.CodeAdded():
+            return (
+                f"{task.code_names[event.code]} added at {clock_text(event.at, tenths=True)} · {event.by}: {event.why}"
+            )
+        case ev.CodeMoved():
+            return f"Code moved to {clock_text(event.at, tenths=True)} · {event.by}: {event.why}"
+        case ev.Later():
+            return f"An event of the kind “{event.kind}”, which needs a later hridesk"
+        case ev.Ignored():
+            return f"{event.request} ignored: {event.reason}"
+        case ev.Synced():
+            return f"Sync mark {event.number}"
+        case ev.NoteOpened():
+            return "Typing began"
+        case ev.Uttered():
+            return f"Wizard: {event.words}"
+        case ev.TimedOut():
+            return "Robot did not finish in time, and was cut short"
+        case ev.Resumed():
+            return f"Resumed after a gap of {clock_text(event.gap)}"
+        case ev.Noted():
+            return f"Note: {event.text}" if event.text else "Note left empty"
+        case ev.Proposed():
+            return f"Learner proposes {task.action_names[event.action]}"
+        case ev.Waiting():
+            return _WAITS[event.on]
+        case ev.Linked():
+            return f"Linked to {event.name}"
+        case ev.Unlinked():
+            return event.reason
+        case ev.Acknowledged():
+            return "Robot acknowledged"
+        case ev.Finished():
+            return "Robot finished"
+        case ev.Refused():
+            return f"Robot refused: {event.reason}"
+        case ev.Sensed():
+            return f"Robot reports {event.name}"
+        case ev.Reminded():
+            return f"{event.minutes:g} minutes have passed"
+        case ev.Damaged():
+            return "Lines of the log are damaged or missing here"
+    return task.describe(session, event)
+
+
+def _now(task: AnyTask, code: str | None) -> str:
+    return "retracted" if code is None else f"changed to {task.code_names[code]}"

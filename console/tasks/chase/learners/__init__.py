@@ -1,0 +1,1 @@
+"""The chase's learners. Leading axes batch the arrays, so simulation runs the live code."""

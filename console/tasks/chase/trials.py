@@ -1,0 +1,83 @@
+"""Folds events into the trials, and into the account of where the robot is."""
+
+import math
+from functools import partial
+
+from msgspec.structs import replace
+
+from console.session import events as ev
+from console.session.state import BY_SEQ
+from console.tasks.chase import track as account
+from console.tasks.chase.events import MarkedTooClose, TrialEnded, TrialStarted
+from console.tasks.chase.protocol import ChaseProtocol
+from console.tasks.chase.state import Chase, ChaseSession
+from console.tasks.chase.track import Restart, Track
+from hardware.meter import Leg
+
+
+class Trials:
+    def __init__(self, protocol: ChaseProtocol) -> None:
+        self._protocol = protocol
+        self._actions = {action.id: action for action in protocol.actions}
+
+    def track_at(self, chase: Chase, t: float) -> Track:
+        """The account as it will be if the running step goes as planned until `t`. No live limit rests on this."""
+        return account.changed(chase.track, *self._unread(chase, t, sure=True))
+
+    def _unread(self, chase: Chase, t: float, sure: bool) -> list[Leg]:
+        """The running step's motion from the meter's last reading until `t`."""
+        if not (step := chase.running):
+            return []
+        action = self._actions[step.began.action]
+        seconds = min(min(t, step.until) - max(step.t, chase.track.read_at), self._protocol.step_s)
+        return [Leg(action.mm_s, action.deg_s, seconds if sure else 0.0, seconds)] if seconds > 0 else []
+
+    def step_over(self, chase: Chase, t: float) -> Track:
+        """A version 1 log has no readings of the meter, so its steps are taken as planned."""
+        return self.track_at(chase, t) if chase.track.overrun_s is None else chase.track
+
+    def after_a_gap(self, chase: Chase, seconds: float) -> Track:
+        """Nobody knows how much of its last step the robot drove, nor what it was told after that."""
+        track = account.changed(chase.track, *self._unread(chase, math.inf, sure=False))
+        return account.after_a_gap(track, self._protocol, seconds + (track.overrun_s or 0.0), chase.trial is not None)
+
+    def move(self, session: ChaseSession, event: ev.Moved) -> Chase:
+        track = account.changed(session.task.track, *event.driven)
+        return replace(session.task, track=replace(track, read_at=event.t, to_come=event.to_come))
+
+    def retract_goal(self, session: ChaseSession, event: ev.Corrected) -> Chase:
+        chase = session.task
+        index = chase.trials.rank(event.target, BY_SEQ) - 1
+        if index < 0 or (goal := chase.trials[index]).seq != event.target:  # it has been retracted already
+            return chase
+        without = next(
+            (end for end in chase.track_ends if end.trial == goal.trial), replace(goal, outcome="unfinished")
+        )
+        track = account.reconsidered(chase.track, partial(_slipped, session))
+        return replace(chase, trials=chase.trials.put(index, without), track=track, proposal=None)
+
+    def start(self, session: ChaseSession, event: TrialStarted) -> Chase:
+        track = account.restarted(session.task.track, partial(_slipped, session))
+        return replace(session.task, trial=event, track=track, proposal=None)
+
+    def end(self, session: ChaseSession, event: TrialEnded) -> Chase:
+        chase = session.task
+        if (last := chase.trials.last) and last.trial == event.trial:  # the child arrived after the robot
+            return replace(chase, trials=chase.trials.put(-1, event), track_ends=chase.track_ends.add(last))
+        step = chase.running  # in key pace it still awaits its code, but its motion is over
+        running = replace(step, until=min(step.until, event.t)) if step else None
+        track = replace(chase.track, restart=Restart(event.seq if event.outcome == "goal" else 0))
+        return replace(chase, trial=None, trials=chase.trials.add(event), running=running, track=track)
+
+    def mark_too_close(self, session: ChaseSession, event: MarkedTooClose) -> Chase:
+        """The line goes behind where the robot was at the key's press, which is a little before it was heard."""
+        chase = session.task
+        since_the_press_m = max(chase.track.read_at - event.t, 0.0) * self._protocol.fastest_mm_s / 1000
+        behind_m = self._protocol.track.back_off_m + since_the_press_m
+        track = account.line_drawn(chase.track, behind_m, account.TOO_CLOSE, chase.trial is not None)
+        return replace(chase, track=track, proposal=None)
+
+
+def _slipped(session: ChaseSession, goal: int) -> bool:
+    code = session.code(goal)
+    return code is not None and code.value is None

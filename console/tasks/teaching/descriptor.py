@@ -1,0 +1,19 @@
+"""Teaching, as hridesk finds it."""
+
+import assets
+from console.session.descriptor import Descriptor, Example
+from console.tasks.teaching.events import EVENTS
+from console.tasks.teaching.protocol import TeachingProtocol
+from console.tasks.teaching.task import TeachingTask
+
+TEACHING = Descriptor(
+    protocol=TeachingProtocol,
+    task=TeachingTask,
+    built_in=assets.FOLDER / "protocols" / "teaching.toml",
+    events=EVENTS,
+    example=Example(who="Sim-adult", people=34, visits=1, seconds=600, first_seed=100),
+    demo="console.tasks.teaching.demo:TeachingDemo",
+    report="console.tasks.teaching.report:TeachingReport",
+    simulator="console.tasks.teaching.simulator:TeachingSimulator",
+    paper="console.tasks.teaching.paper:PAPER",
+)

@@ -1,0 +1,19 @@
+"""What an operator can ask for in teaching alone."""
+
+from console.session.intents import Intent
+
+
+class MovePhase(Intent, frozen=True):
+    by: int
+
+    @property
+    def title(self) -> str:
+        return "Next phase" if self.by > 0 else "Previous phase"
+
+
+class Answer(Intent, frozen=True):
+    """An answer to `question`. With no question, `answer` is a key pressed for the first open one."""
+
+    title = "Answer the questionnaire"
+    answer: str
+    question: str = ""

@@ -1,0 +1,1 @@
+"""Teaching's learners. Leading axes batch the arrays, so simulation runs the live code."""

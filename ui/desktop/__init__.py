@@ -1,0 +1,1 @@
+"""The theme, the preferences and what this computer offers."""

@@ -1,0 +1,217 @@
+"""The set-up screen: the choices of `hridesk run`, with checks before the participant is kept waiting."""
+
+import shutil
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import cast
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QIntValidator, QKeySequence, QShortcut
+from PySide6.QtWidgets import QComboBox, QLineEdit
+
+from console.basics.errors import USER_ERRORS, InputError, explain
+from console.live import preflight
+from console.live.plan import Plan, prepare
+from console.protocols.loading import built_in_file, load_protocol
+from console.protocols.tasks import descriptor_of, task_names
+from console.session.header import Header
+from console.session.intents import Mode
+from console.session.settings import BaseProtocol
+from console.study.carry_over import rests_on
+from console.study.folder import Study
+from console.study.records import consent_text
+from ui.desktop import preferences
+from ui.live.robot_panel import RobotPanel
+from ui.widgets.buttons import Button
+from ui.widgets.controls import MODES
+from ui.widgets.page import Page, form, offer
+from ui.widgets.panel import Label, Panel, column, row
+
+_ROWS_ABOVE_CHOICES = 4
+_REMEMBERED = ("operator", "robot", "protocol", "mode")
+
+
+class SetupScreen(Page):
+    ready = Signal(object)  # the new session's header
+
+    def __init__(self, study: Study, participant: str = "") -> None:
+        super().__init__()
+        self._study = study
+        self._records = study.records()
+        self._protocol: BaseProtocol | None = None
+        self.participant = QComboBox(editable=True)
+        self.participant.setCompleter(None)  # type: ignore[arg-type]  # it would turn P1 into P10
+        self.participant.addItems(sorted(self._records.consent))
+        self.participant.setEditText(participant)
+        self.operator = QLineEdit(preferences.recall("operator"), maxLength=80)
+        self.robot = RobotPanel()
+        self.protocol, self.learner = QComboBox(), QComboBox()
+        self.choices: dict[str, QComboBox] = {}  # the protocol's own, such as the pace
+        self.mode = offer(
+            QComboBox(), {m: f"{m.title()}: {words}" for m, words in MODES.items()}, preferences.recall("mode")
+        )
+        self._learner_note = Label("", "muted", 11, wrap=True)
+        self.seed = QLineEdit(placeholderText="Drawn at random")
+        self.seed.setValidator(QIntValidator(0, 2**31 - 1, self))
+        self.checks = {name: Label("", "muted", wrap=True) for name in ("Protocol", "Participant", "Model", "Folder")}
+        self._build()
+        self._offer_protocols(preferences.recall("protocol"))
+        self.protocol.currentIndexChanged.connect(self._load_protocol)
+        self.participant.editTextChanged.connect(self._check_participant)
+        self.operator.textChanged.connect(self.robot.use_operator)
+        self.robot.changed.connect(self._check_participant)
+        for box in (self.learner, self.mode):
+            box.currentIndexChanged.connect(self._check_participant)
+        self.background.failed.disconnect()
+        self.background.failed.connect(partial(self._mark, "Participant", False))
+        self._attempt("Folder", partial(preflight.check_folder, study.folder))
+        self.setFocusProxy(self.participant)
+
+    def _build(self) -> None:
+        self._form = form(
+            {
+                "Participant ID": self.participant,
+                "Operator": self.operator,
+                "Protocol": row(
+                    (self.protocol, 1),
+                    Button("Open…", self._open_protocol),
+                    Button("Copy to edit…", self._copy_protocol),
+                ),
+                "Control": self.mode,
+                "Learner": self.learner,
+                "": self._learner_note,
+                "Seed": self.seed,
+            }
+        )
+        self.protocol.setAccessibleName("Protocol")
+        QShortcut(QKeySequence("Ctrl+O"), self, self.begin)  # not Ctrl+Enter, whose double tap would arm the robot
+        checks = Panel(
+            "Before you start",
+            *(column(Label(name, bold=True), label, gap=2) for name, label in self.checks.items()),
+            None,
+            Label(
+                "Keep a physical stop within reach. Nothing moves until you arm the robot.",
+                "warn",
+                wrap=True,
+            ),
+            Button("Open the live screen", self.begin, "Ctrl+O", "solid", "accent", 42),
+            gap=14,
+        )
+        back = Button("Back", self.went_back.emit, "Esc", height=36)
+        self.arrange(
+            "New session",
+            str(self._study.folder),
+            [back],
+            (row((column(Panel("Session", self._form, gap=12), (self.robot, 1)), 3), (checks, 2)), 1),
+        )
+
+    def plan(self) -> Plan:
+        return Plan(
+            protocol=self.protocol.currentData(),
+            study=self._study.folder,
+            participant=self.participant.currentText(),
+            operator=self.operator.text().strip(),
+            robot=self.robot.url,
+            mode=cast(Mode, self.mode.currentData()),
+            settings={name: box.currentData() for name, box in {**self.choices, "learner.name": self.learner}.items()},
+            seed=int(digits) if (digits := "".join(filter(str.isdecimal, self.seed.text()))) else None,
+        )
+
+    def begin(self) -> None:
+        plan = self.plan()
+        try:
+            if load_protocol(plan.protocol) != self._protocol:
+                self._load_protocol()
+                raise InputError("The protocol’s file has changed. Check what it does now, then open the screen again.")
+            header = prepare(plan)
+            preflight.check_folder(plan.study)
+        except USER_ERRORS as error:
+            self.complain(explain(error))
+            return
+        for name in _REMEMBERED:
+            preferences.remember(name, getattr(plan, name))
+        self.robot.release()
+        self.ready.emit(header)
+
+    def _mark(self, name: str, passed: bool, words: str) -> None:
+        self.checks[name].say(f"{'✓' if passed else '✗'}  {words}", "good" if passed else "alarm")
+
+    def _attempt(self, name: str, check: Callable[[], str]) -> None:
+        try:
+            self._mark(name, True, check())
+        except USER_ERRORS as error:
+            self._mark(name, False, explain(error))
+
+    def _offer_protocols(self, chosen: str) -> None:
+        own = {chosen: Path(chosen).name} if chosen and chosen not in task_names() else {}
+        offer(self.protocol, {name: f"{name.title()} (built in)" for name in task_names()} | own, chosen)
+        self._load_protocol()
+
+    def _load_protocol(self) -> None:
+        def load() -> str:
+            self._protocol = protocol = load_protocol(self.protocol.currentData())
+            offer(self.learner, dict(descriptor_of(protocol.task).task.learners), protocol.learner.name)
+            for setting, values in protocol.choices.items():
+                self._offer_choice(setting, dict(values), getattr(protocol, setting))
+            return "\n".join([f"{protocol.name} is valid.", *protocol.motions()])
+
+        self._protocol = None
+        offer(self.learner, {})
+        while self.choices:
+            self._form.removeRow(self.choices.popitem()[1])
+        self._attempt("Protocol", load)
+        self.robot.use_protocol(self._protocol)
+        self._check_participant()
+
+    def _offer_choice(self, setting: str, values: dict[str, str], chosen: str) -> None:
+        box, name = QComboBox(), setting.replace("_", " ").capitalize()
+        if setting == "arm" and self._records.seed is not None:
+            box.addItem("Allocated by the study")
+        else:
+            offer(box, values, chosen)
+        box.setAccessibleName(name)
+        box.currentIndexChanged.connect(self._check_participant)
+        self._form.insertRow(_ROWS_ABOVE_CHOICES + len(self.choices), Label(name, "muted"), box)
+        self.setTabOrder([self.mode, *self.choices.values()][-1], box)
+        self.choices[setting] = box
+
+    def _check_participant(self) -> None:
+        self.news.say("")
+        self.background.cancel()
+        notes = descriptor_of(self._protocol.task).task.learner_notes if self._protocol else {}
+        chosen = self.learner.currentData()
+        offered = f" Bayesian: {notes['bayes']}" if "bayes" in notes and chosen != "bayes" else ""
+        self._learner_note.say(notes.get(chosen, "") + offered if chosen else "")
+        self.checks["Model"].say("", "muted")
+        if self.participant.currentText().strip() and self._protocol:
+            self.background.run(partial(prepare, self.plan()), self._show_visit)
+        else:
+            self.checks["Participant"].say("Type a pseudonymous ID, such as P03.", "muted")
+
+    def _show_visit(self, header: Header) -> None:
+        name, consent = header.participant, self._records.consent.get(header.participant)
+        if header.practice:
+            self._mark("Participant", True, f"Practice for {name}. It will not count as a visit.")
+        else:
+            new = "" if name in self._records.consent else ", who is new to this study"
+            words = f"Visit {header.visit} for {name}{new}. Consent is {consent_text(consent)}."
+            self.checks["Participant"].say(words, "good" if consent else "warn")
+        basis = "Hidden while the study is blinded." if header.blind else rests_on(header)
+        self.checks["Model"].say(basis, "warn" if header.remarks and not header.blind else "muted")
+
+    def _open_protocol(self) -> None:
+        if path := self.ask_file("Protocol", "Protocols (*.toml)", self._study.folder):
+            self._offer_protocols(str(path))
+
+    def _copy_protocol(self) -> None:
+        source = self.protocol.currentData()
+        original = built_in_file(source) if source in task_names() else Path(source)
+        if path := self.ask_where_to_save("Copy the protocol", self._study.folder / f"my-{original.name}"):
+            try:
+                shutil.copyfile(original, path)
+            except OSError as error:
+                self.complain(explain(error))
+                return
+            self._offer_protocols(str(path))
+            self.news.say(f"Edit {path} in any text editor. It is read again before the session opens.", "good")

@@ -1,0 +1,1 @@
+"""A session on screen, live or replayed, whatever its task."""

@@ -1,0 +1,57 @@
+"""What every task's timeline shows: its codes, and the session's own marks."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from console.session import events as ev
+from console.session.spans import coded_span
+from console.session.state import BY_TIME, Session
+from console.session.task import AnyTask
+from ui.desktop.theme import Tone
+from ui.widgets.timeline import Bar, Pin, shown_indexes, visible
+
+Looks = Mapping[str, tuple[Tone, str, bool]]  # by code: its tone, its label, and whether it is faint
+
+
+def tile(t: float, next_t: float, start: float, end: float) -> tuple[float, float]:
+    """A moment is drawn as a tile just wide enough for a letter."""
+    return t, min(t + (end - start) / 55, next_t)
+
+
+def code_bars(task: AnyTask, looks: Looks, session: Session[Any], start: float, end: float) -> Iterator[Bar]:
+    codes = session.codes
+    now = session.ended.t if session.ended else math.inf
+    # A code can speak for the time before it, so one that comes after the view may still show in it.
+    after = codes.rank(end, BY_TIME)
+    indexes = shown_indexes(codes, start, codes[after].t if after < len(codes) else end)
+    for index in indexes:
+        span = coded_span(task, session, index, now)
+        next_t = codes[index + indexes.step].t if index + indexes.step < len(codes) else math.inf
+        if span.start == span.end:
+            drawn = tile(span.t, next_t, start, end)
+        elif indexes.step > 1 and next_t < math.inf:  # it stands for those that are too small to draw
+            drawn = span.start, next_t
+        else:
+            drawn = span.start, span.end
+        tone, label, faint = (
+            ("line", "?", True) if span.code is None else looks.get(span.code, ("accent", span.code, False))
+        )
+        yield Bar(drawn[0], drawn[1], tone, label, faint, span.seq)
+
+
+def session_pins(session: Session[Any], start: float, end: float) -> Iterator[Pin]:
+    for event, _, _ in visible(session.marks, start, end):
+        match event:
+            case ev.Held():
+                yield Pin(event.t, "alarm" if event.cause in ("stop", "fault") else "muted", event.cause)
+            case ev.Noted():
+                yield Pin(event.opened, "accent", "note")
+            case ev.Synced():
+                yield Pin(event.t, "accent", f"sync {event.number}")
+            case ev.Observed() if (code := session.code(event.seq)) and code.value:
+                yield Pin(event.t, "warn", code.value)
+            case ev.Uttered():
+                yield Pin(event.t, "text", event.entry or "said")
+            case ev.Damaged() | ev.Resumed():
+                yield Pin(event.t, "alarm", "gap")

@@ -1,0 +1,1 @@
+"""A board of panels for each built-in task."""

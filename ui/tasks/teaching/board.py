@@ -1,0 +1,170 @@
+"""Teaching on screen."""
+
+from PySide6.QtWidgets import QStackedWidget
+
+from console.basics.wording import counted
+from console.session import intents
+from console.tasks.teaching.demo import TeachingDemo
+from console.tasks.teaching.intents import MovePhase
+from console.tasks.teaching.learners.learner import TeachingBelief
+from console.tasks.teaching.protocol import CORRECT, MISTAKE
+from console.tasks.teaching.state import TeachingSession
+from console.tasks.teaching.task import TeachingTask
+from ui.session.board import Board
+from ui.session.lanes import session_pins
+from ui.tasks.teaching import wording
+from ui.tasks.teaching.lanes import lanes
+from ui.tasks.teaching.loop import Loop, LoopView
+from ui.tasks.teaching.pattern import PatternPicture
+from ui.tasks.teaching.phases import PhaseStrip, stages
+from ui.tasks.teaching.questionnaire import Questionnaire
+from ui.tasks.teaching.summary import SummaryCard, findings
+from ui.tasks.teaching.table_scene import TableScene, TableView
+from ui.tasks.teaching.weights import Weights
+from ui.widgets.bars import Caption
+from ui.widgets.controls import Controls
+from ui.widgets.headline import Doing, Headline
+from ui.widgets.history_plot import HistoryPlot
+from ui.widgets.panel import Panel, column, row, scrolling
+from ui.widgets.timeline import Lane
+
+
+class TeachingBoard(Board):
+    task: TeachingTask
+
+    def __init__(self, task: TeachingTask, controls: Controls, demo: TeachingDemo | None) -> None:
+        super().__init__(task, controls, demo)
+        self._demo = demo
+        protocol = task.protocol
+        self._doing, self.coming, self._approve = Headline(), Headline(), controls.approve()
+        self._phases, self.pattern, self._loop = PhaseStrip(), PatternPicture(protocol), Loop(protocol)
+        self._questionnaire, self.summary = Questionnaire(task, controls), SummaryCard()
+        self.weights, self._preference = Weights(protocol), Caption(right=True)
+        self._history = HistoryPlot("Weights over time", [reinforcer.name[:3] for reinforcer in protocol.reinforcers])
+        self._scene = TableScene() if demo else None
+        codes = controls.pad([(intents.Code(CORRECT), "Correct", "good"), (intents.Code(MISTAKE), "Mistake", "alarm")])
+        reinforcers = controls.pad((intents.Override(r.id), r.name, n) for n, r in enumerate(protocol.reinforcers))
+        self.left = column(
+            (Panel("Robot now", (self._doing, 1), gap=0), 1),
+            (Panel("After the next mistake", (self.coming, 1), corner=self._approve, gap=0), 1),
+            Panel(
+                "Code the placement",
+                codes,
+                corner=controls.button(intents.Correct(None), "Undo", "tab", "muted"),
+                gap=4,
+            ),
+            Panel("Replace the reinforcer", reinforcers, controls.modes(), gap=5),
+        )
+        self._work, self._outcome = QStackedWidget(), QStackedWidget()
+        self._work.addWidget(Panel("Target pattern", (self.pattern, 1)))
+        self._work.addWidget(Panel("Questionnaire", (self._questionnaire.widget, 1)))
+        self._outcome.addWidget(Panel("Robot and participant", (self._loop, 1)))
+        self._outcome.addWidget(Panel("Summary", (self.summary, 1)))
+        moves = row(
+            *(controls.button(MovePhase(by), words, "tab", "accent") for by, words in ((-1, "Back"), (1, "Next")))
+        )
+        self.centre = column(
+            *([Panel("", self._scene)] if self._scene else []),
+            Panel("Phases", self._phases, corner=moves, gap=3),
+            (row((self._work, 46), (self._outcome, 54)), 1),
+        )
+        self.right = column(
+            (Panel("Reinforcer weights", (scrolling(self.weights), 1), self._preference, gap=2), 1),
+            (Panel("Weights, by reinforcers learned from", (self._history, 1), gap=2), 1),
+        )
+        self.lanes = lanes(task)
+        self.figures = {"loop": self._loop, "weights": self.weights, "history": self._history, "pattern": self.pattern}
+
+    def blindfold(self) -> None:
+        super().blindfold()
+        self.lanes = [self.lanes[0], self.lanes[1], Lane("Marks", session_pins)]
+        self._doing.present(Doing("Blinded", "muted", "The robot acts by itself."))
+        self.coming.present(Doing("Hidden", "muted", "It would give the arm away."))
+        self._preference.present("Hidden while the study is blinded")
+        for intent, button in self.controls.buttons.items():
+            button.show_state(dimmed=isinstance(intent, intents.Override))
+        for hidden in (self._outcome, self._history):
+            hidden.hide()
+
+    def present(self, session: TeachingSession, belief: TeachingBelief | None) -> None:
+        task, teaching, buttons = self.task, session.task, self.controls.buttons
+        phase = task.protocol.phases[teaching.phase]
+        asking = phase.kind == "questionnaire"
+        self._phases.present(stages(task, teaching))
+        self.pattern.present(wording.pattern(task, teaching))
+        self._questionnaire.present(teaching)
+        self._work.setCurrentIndex(asking)
+        self._outcome.setCurrentIndex(asking or session.ended is not None)
+        self._approve.setVisible(bool(teaching.due) and session.may_act and not self.blind)
+        for code in (CORRECT, MISTAKE):
+            buttons[intents.Code(code)].show_state(
+                dimmed=not phase.has_placements or task.placements.complete(teaching, teaching.phase)
+            )
+        if self.blind:
+            return
+        self._doing.present(wording.doing(task, session))
+        self.coming.present(coming := wording.coming(task, session))
+        off = bool(task.rules.reinforcers_off(teaching))
+        for action, number in task.placements.numbers.items():
+            buttons[intents.Override(action)].show_state(lit=coming.tone == number, dimmed=off)
+        if belief:
+            self._show_belief(session, belief)
+
+    def _show_belief(self, session: TeachingSession, belief: TeachingBelief) -> None:
+        task, teaching, code = self.task, session.task, session.codes.last
+        self.weights.present(belief)
+        self._preference.present(
+            f"Inferred, and outlined: {task.preference(belief)}" if belief.preferred else task.preference(belief)
+        )
+        self._history.show_curves(belief, lambda: (belief.history_at, belief.history))
+        self.summary.present(findings(task, teaching, belief))
+        chances = {
+            "learned": belief.weights,
+            "random": belief.weights * 0 + 1 / len(belief.weights),
+            "none": belief.weights * 0,
+        }
+        awaited = teaching.evidence.awaited
+        outcome = code.value if code and awaited is None else None
+        self._loop.present(LoopView(tuple(chances[task.protocol.arm].tolist()), awaited, outcome))
+
+    def animate(self, session: TeachingSession, now: float) -> None:
+        if self._scene and self._demo:
+            words = "".join(event.words for event in session.task.playing[-1:])
+            self._scene.present(
+                TableView(words, self._demo.placed, self.task.protocol.reinforcers[self._demo.favourite].name)
+            )
+
+    def progress(self, session: TeachingSession) -> str:
+        protocol = self.task.protocol
+        return f"{protocol.phases[session.task.phase].name} · arm: {'hidden' if self.blind else protocol.arm}"
+
+    def tally(self, session: TeachingSession) -> str:
+        teaching = session.task
+        mistakes = sum(tally.mistakes for tally in teaching.totals.tallies)
+        counts = ((mistakes, "mistake"), (len(teaching.reinforcements), "reinforcer"), (teaching.overrides, "override"))
+        return " · ".join(counted(*count) for count in counts[: 1 if self.blind else None])
+
+    def guidance(self, session: TeachingSession) -> tuple[str, str]:
+        task, teaching = self.task, session.task
+        phase = task.protocol.phases[teaching.phase]
+        keys = ", ".join(self.controls.key(intents.Code(code)) for code in (CORRECT, MISTAKE))
+        onward = (
+            "Ctrl+Right moves on." if teaching.phase + 1 < len(task.protocol.phases) else "Ctrl+E ends the session."
+        )
+        if teaching.due == "on approval" and not self.blind:
+            return "Waiting for you", "Enter gives the reinforcer shown. A reinforcer’s own key gives that one."
+        if phase.kind == "questionnaire":
+            question = task.rules.open_question(teaching)
+            return ("Running", f"Ask: {question.text}") if question else ("All answered", onward)
+        if not phase.has_placements:
+            done = teaching.scripted >= len(task.rules.scripts[teaching.phase])
+            return (f"{phase.name} is over", onward) if done else ("Running", f"The robot is demonstrating. {onward}")
+        if task.placements.complete(teaching, teaching.phase):
+            return f"{phase.name} is complete", onward
+        then = "means trying that block again" if phase.kind == "guided" else "moves on to the next block"
+        return "Running", f"Code each placement ({keys}). A mistake {then}."
+
+    def next_move(self, session: TeachingSession) -> tuple[str, str]:
+        if session.started is None:
+            return super().next_move(session)
+        return "Carry on", "Placements can still be coded, but the robot does nothing."
