@@ -69,7 +69,8 @@ class Controls(QObject):
 
     def show_mode(self, current: Mode) -> None:
         for mode in MODES:
-            self.buttons[intents.SetMode(mode)].show_state(lit=mode == current)
+            if button := self.buttons.get(intents.SetMode(mode)):
+                button.show_state(lit=mode == current)
 
     def flash(self, intent: Intent) -> None:
         if button := self.buttons.get(intent):
