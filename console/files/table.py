@@ -23,7 +23,7 @@ class Row(Struct, frozen=True, gc=False):
     cells: dict[str, str]  # by lower-case heading, without stray spaces
 
 
-class Table(Struct, frozen=True):
+class ReadTable(Struct, frozen=True):
     headings: list[str]
     above: list[list[str]]  # the cells of the lines over the header
     separator: str  # empty for a workbook
@@ -34,7 +34,7 @@ def read_table(path: Path, required: Collection[str]) -> Iterator[Row]:
     return open_table(path, [required]).rows
 
 
-def open_table(path: Path, layouts: Layouts) -> Table:
+def open_table(path: Path, layouts: Layouts) -> ReadTable:
     """The table under the first line that has every heading of some layout, whichever separator that line uses."""
     data = read_bytes(path, MAX_MB)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -44,19 +44,19 @@ def open_table(path: Path, layouts: Layouts) -> Table:
     raise InputError(f"{path} has no header with the columns {' and '.join(layouts[0])}. Add one above the rows.")
 
 
-def _in_text(path: Path, data: bytes, layouts: Layouts) -> Table | None:
+def _in_text(path: Path, data: bytes, layouts: Layouts) -> ReadTable | None:
     lines, where = io.StringIO(as_text(path, data)), f"{path}, line"
     above: list[str] = []
     for line in islice(lines, HEADER_WITHIN):
         for separator in _SEPARATORS:
             if headings := _header(f"{where} {len(above) + 1}", _split(line, separator), layouts):
                 rows = _rows(where, headings, _records(where, lines, separator, len(above) + 1))
-                return Table(headings, [_split(each, separator) for each in above], separator, rows)
+                return ReadTable(headings, [_split(each, separator) for each in above], separator, rows)
         above.append(line)
     return None
 
 
-def _in_workbook(path: Path, data: bytes, layouts: Layouts) -> Table | None:
+def _in_workbook(path: Path, data: bytes, layouts: Layouts) -> ReadTable | None:
     from console.files.workbook import sheets
 
     found = {}
@@ -65,7 +65,7 @@ def _in_workbook(path: Path, data: bytes, layouts: Layouts) -> Table | None:
         above: list[list[str]] = []
         for line in islice(lines, HEADER_WITHIN):
             if headings := _header(f"{where} {len(above) + 1}", line, layouts):
-                found[name] = Table(headings, above, "", _rows(where, headings, enumerate(lines, len(above) + 2)))
+                found[name] = ReadTable(headings, above, "", _rows(where, headings, enumerate(lines, len(above) + 2)))
                 break
             above.append(line)
     if len(found) > 1:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from itertools import count
+from itertools import chain, count
 
 from console import __version__
 from console.basics.errors import InputError
@@ -69,7 +69,8 @@ def _label(participant: str, taken: Iterable[str]) -> str:
     """Letters and digits only, and still one to a participant: P-01 and P01 are two people."""
     plain = re.sub("[^A-Za-z0-9]", "", unicodedata.normalize("NFKD", participant)) or "x"
     used = {label.casefold() for label in taken}
-    return next(label for n in count(1) if (label := plain + f"x{n}" * (n > 1)).casefold() not in used)
+    labels = chain([plain], (f"{plain}x{n}" for n in count(2)))
+    return next(label for label in labels if label.casefold() not in used)
 
 
 def _tsv(headings: list[str], rows: Iterable[Iterable[object]]) -> bytes:

@@ -10,7 +10,7 @@ from console.basics.errors import InputError
 from console.files.text import read_text
 from console.files.times import seconds
 from console.formats.annotations import ACTION, CONTEXT, TIERS, Annotated, Annotation, annotated
-from console.formats.marks import Coding, Edge, join_edges
+from console.formats.marks import Coding, Toggle, join_toggles
 from console.formats.sources import Sources
 from console.session import intents
 
@@ -47,16 +47,16 @@ def read(path: Path) -> dict[str, Coding]:
     states = {each.code for each in project.behaviors_conf.values() if "state" in each.type.casefold()}
     found = {}
     for name, observation in project.observations.items():
-        edges, untimed = [], 0
+        toggles, untimed = [], 0
         for number, event in enumerate(observation.events, 1):
             if str(event.t) in ("nan", "NA", "None"):  # as in an observation of still pictures
                 untimed += 1
                 continue
             t = seconds(f"{path}, {name}, event {number}", "the time", str(event.t))
-            edges.append(
-                Edge(t, event.code, event.subject, event.modifier, "either" if event.code in states else "point")
+            toggles.append(
+                Toggle(t, event.code, event.subject, event.modifier, "either" if event.code in states else "point")
             )
-        found[name] = join_edges(edges, seconds(f"{path}, {name}", "the time offset", str(observation.offset)))
+        found[name] = join_toggles(toggles, seconds(f"{path}, {name}", "the time offset", str(observation.offset)))
         if untimed:
             found[name].notices.append(f"Events without a time are left out: {untimed}.")
     return found

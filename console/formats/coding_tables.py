@@ -8,7 +8,7 @@ from typing import Literal
 from console.basics.errors import InputError
 from console.files.table import Row, open_table
 from console.files.times import check_unambiguous, seconds
-from console.formats.marks import Coding, Edge, Mark, coding_of, join_edges, left_open, plain
+from console.formats.marks import Coding, Mark, Toggle, coding_of, join_toggles, left_open, plain
 
 _PLAIN, _AGGREGATED, _TABULAR = ("onset", "code"), ("start (s)", "behavior"), ("time", "behavior")
 _UNIT = re.compile(r"[(\[]?(s|secs?|seconds|(hh?:)?mm:ss|-)[)\]]?", re.IGNORECASE)
@@ -39,7 +39,7 @@ def read_coding_table(path: Path) -> dict[str, Coding]:
     for name, own in observations.items():
         offset = own[0].cells.get(_OFFSET) or above.get(_OFFSET, "")
         zero = 0.0 if offset.casefold() in _MISSING else seconds(own[0].place, _OFFSET, offset)
-        found[name] = _aggregated(own, zero) if layout is _AGGREGATED else join_edges(map(_edge, own), zero)
+        found[name] = _aggregated(own, zero) if layout is _AGGREGATED else join_toggles(map(_toggle, own), zero)
     return found or {path.stem: Coding([])}
 
 
@@ -78,7 +78,7 @@ def _aggregated(rows: list[Row], zero: float) -> Coding:
     return coding_of(marks, notices, zero)
 
 
-def _edge(row: Row) -> Edge:
+def _toggle(row: Row) -> Toggle:
     cells = row.cells
     t, status = seconds(row.place, "time", cells["time"]), cells.get("status", cells.get("behavior type"))
     if status is None:
@@ -88,4 +88,4 @@ def _edge(row: Row) -> Edge:
     if status.casefold() not in _KINDS:
         raise InputError(f"{row.place}: {status!r} is not a kind of event. Write START, STOP or POINT.")
     modifiers = "|".join(cell for name, cell in sorted(cells.items()) if name.startswith("modifier"))
-    return Edge(t, _code(row, "behavior"), _subject(row), modifiers, _KINDS[status.casefold()])
+    return Toggle(t, _code(row, "behavior"), _subject(row), modifiers, _KINDS[status.casefold()])

@@ -50,9 +50,10 @@ def read(path: Path) -> dict[str, Coding]:
 
 def write(session: Annotated, sources: Sources) -> bytes:
     """Datavyu ties a video to a player of the machine that it runs on, so the coder adds the video there."""
-    columns = {
-        tier: [f"{tier} (MATRIX,true,)-code|NOMINAL" + ",text|NOMINAL" * (tier in CONTEXT)] for tier in session.tiers
-    }
+    columns = {}
+    for tier in session.tiers:
+        arguments = "code|NOMINAL,text|NOMINAL" if tier in CONTEXT else "code|NOMINAL"
+        columns[tier] = [f"{tier} (MATRIX,true,)-{arguments}"]
     for start, end, each in in_milliseconds(session, sources):
         values = (each.code, each.text) if each.tier in CONTEXT else (each.code,)
         escaped = ",".join(re.sub(r"[\\(),|-]", r"\\\g<0>", value) for value in values)

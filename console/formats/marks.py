@@ -25,7 +25,7 @@ class Coding(Struct, frozen=True):
     zero: float = 0.0  # what this coding's clock read when the video began
 
 
-class Edge(Struct, frozen=True, gc=False):
+class Toggle(Struct, frozen=True, gc=False):
     """A line of a file in which a state is a start and a stop. With `either`, the two take turns."""
 
     t: float
@@ -50,23 +50,25 @@ def left_open(code: str, t: float) -> str:
     return f"{code} starts at {clock_text(t, tenths=True)} and never stops. Its onset is kept, with no duration."
 
 
-def join_edges(edges: Iterable[Edge], zero: float) -> Coding:
+def join_toggles(toggles: Iterable[Toggle], zero: float) -> Coding:
     marks, notices = [], []
-    running: dict[tuple[str, str, str], Edge] = {}
+    running: dict[tuple[str, str, str], Toggle] = {}
     unstopped = []
-    for edge in sorted(edges, key=lambda edge: edge.t):
-        if edge.kind == "point":
-            marks.append(Mark(edge.t, edge.code, subject=edge.subject))
+    for toggle in sorted(toggles, key=lambda toggle: toggle.t):
+        if toggle.kind == "point":
+            marks.append(Mark(toggle.t, toggle.code, subject=toggle.subject))
             continue
-        start = running.pop(key := (plain(edge.subject), plain(edge.code), plain(edge.modifier)), None)
-        if start and edge.kind != "start":
-            marks.append(Mark(start.t, start.code, round(edge.t - start.t, 6), start.subject))
-        elif edge.kind == "stop":
-            notices.append(f"{edge.code} stops at {clock_text(edge.t, tenths=True)} without a start, and is left out.")
+        start = running.pop(key := (plain(toggle.subject), plain(toggle.code), plain(toggle.modifier)), None)
+        if start and toggle.kind != "start":
+            marks.append(Mark(start.t, start.code, round(toggle.t - start.t, 6), start.subject))
+        elif toggle.kind == "stop":
+            notices.append(
+                f"{toggle.code} stops at {clock_text(toggle.t, tenths=True)} without a start, and is left out."
+            )
         else:
             unstopped += [start] if start else []
-            running[key] = edge
-    for edge in (*unstopped, *running.values()):
-        marks.append(Mark(edge.t, edge.code, subject=edge.subject))
-        notices.append(left_open(edge.code, edge.t))
+            running[key] = toggle
+    for toggle in (*unstopped, *running.values()):
+        marks.append(Mark(toggle.t, toggle.code, subject=toggle.subject))
+        notices.append(left_open(toggle.code, toggle.t))
     return coding_of(marks, notices, zero)

@@ -7,14 +7,14 @@ from threading import Thread
 from msgspec import Struct
 
 
-class Answer(Struct, frozen=True, eq=False):
+class Solution(Struct, frozen=True, eq=False):
     evidence: object
     belief: object = None
     error: Exception | None = None
 
 
 class LearnerThread:
-    def __init__(self, learn: Callable[[object], object], deliver: Callable[[Answer], None]) -> None:
+    def __init__(self, learn: Callable[[object], object], deliver: Callable[[Solution], None]) -> None:
         self._learn, self._deliver = learn, deliver
         self._questions: SimpleQueue[object] = SimpleQueue()
         self._thread: Thread | None = None
@@ -38,6 +38,6 @@ class LearnerThread:
         while (evidence := questions.get()) is not None:
             if questions.empty():  # else a newer question has made this one moot
                 try:
-                    self._deliver(Answer(evidence, self._learn(evidence)))
+                    self._deliver(Solution(evidence, self._learn(evidence)))
                 except Exception as error:
-                    self._deliver(Answer(evidence, error=error))
+                    self._deliver(Solution(evidence, error=error))

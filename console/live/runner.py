@@ -11,11 +11,11 @@ from threading import Event, Thread
 from typing import Any
 
 from console.live import clock
-from console.live.learner_thread import Answer, LearnerThread
+from console.live.learner_thread import LearnerThread, Solution
 from console.live.snapshot import Snapshot
 from console.live.subscriber import Subscriber
 from console.log.rescue import Rescue
-from console.log.writer import LogWriter
+from console.log.writer import LogWriter, reopen_if_cut_short
 from console.session import events as ev
 from console.session import intents
 from console.session.conductor import Conductor
@@ -29,6 +29,7 @@ STALE_KEY_S = 0.5  # a key that waited this long, as behind a frozen window, mov
 LEARNER_S = 5.0
 BEAT_S = 0.1  # how often the runner tells the link that it is alive, and looks at the log
 CLOSE_S = 3.0
+WATCH_S = 0.5
 _ORDERS = (intents.Arm, intents.Approve, intents.Override, intents.Perform)  # a stale one is dropped, not just recorded
 _TERMINAL = logging.getLogger(__name__)
 
@@ -48,11 +49,11 @@ class Runner:
         self._inbox: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._alarms: deque[tuple[Report, float]] = deque()
         self._learner = LearnerThread(task.learn, lambda answer: self._inbox.put(partial(self._learned, answer)))
-        self._answer = Answer(None)
+        self._answer = Solution(None)
         self._asked: object = None
         self._answer_due: float | None = None
         self._closing = False
-        self._ending_known, self._abandoned = Event(), Event()
+        self._leaving, self._ending_known, self._abandoned = Event(), Event(), Event()
         self._thread = Thread(target=self._run, name="runner", daemon=True)
 
     def now(self) -> float:
@@ -88,6 +89,7 @@ class Runner:
         """Stop the robot and end the session. Says whether the log is whole and closed; if not, it keeps trying."""
         self.post(intents.End(reason))
         self._inbox.put(partial(setattr, self, "_closing", True))
+        self._leaving.set()
         self._ending_known.wait(CLOSE_S)
         return self.snapshot.closed
 
@@ -113,7 +115,7 @@ class Runner:
 
     def _run(self) -> None:
         with ExitStack() as clean_up:  # each step runs even if another fails, the link's first
-            for close in (self._learner.close, self._close_log, self.link.close, self._save, self.link.stop):
+            for close in (self._close_log, self._learner.close, self.link.close, self._save, self.link.stop):
                 clean_up.callback(close)
             while not (self._closing or self._conductor.session.ended):
                 for stage in (self._settle, self._save, self._work):
@@ -159,14 +161,21 @@ class Runner:
         self._publish()
 
     def _close_log(self) -> None:
-        while not (closed := self.log.close(BEAT_S)) and not self._abandoned.is_set():
-            self._publish()
-            if self.log.failure:
+        """Tries until the log is whole. While the session stays on screen as saved, it then sees that it stays so."""
+        while not self._abandoned.is_set():
+            leaving, closed = self._leaving.is_set(), self.log.close(BEAT_S)
+            if closed and (reopened := reopen_if_cut_short(self.log)):
+                self.log = reopened
+                continue
+            self._publish(closed)
+            if closed:
+                self._rescue.discard()
+            if leaving and (closed or self.log.failure):
                 self._ending_known.set()
-        self._publish(closed)
-        if closed:
-            self._rescue.discard()
-        self._ending_known.set()
+            if closed and leaving:
+                return
+            if closed:
+                self._leaving.wait(WATCH_S)
 
     def _publish(self, closed: bool = False) -> None:
         rescued = None
@@ -210,7 +219,7 @@ class Runner:
             self._learner.start()
         return ""
 
-    def _learned(self, answer: Answer) -> None:
+    def _learned(self, answer: Solution) -> None:
         if answer.evidence is self._asked:
             self._answer_due = None
         if answer.error:

@@ -41,7 +41,7 @@ class Log(msgspec.Struct, frozen=True):
     whole_bytes: int  # the file's length without it
     later_kinds: tuple[str, ...] = ()  # of sound events that this release does not know
 
-    def corrected(self) -> corrections.Stream:
+    def corrected(self) -> corrections.CorrectedStream:
         return corrections.corrected(self.events, {item.id for item in self.header.protocol.observations})
 
     def fold(self, events: Iterable[ev.Event] | None = None) -> tuple[AnyTask, Session[Any]]:

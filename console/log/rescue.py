@@ -3,12 +3,14 @@
 import os
 from contextlib import suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from threading import Thread
 
 from console.basics.errors import InputError
 from console.files.folders import rescue_folder
 from console.files.whole import write_whole
 
+RESTORE_S = 2.0
 _ORIGIN = ".origin"  # beside each copy, a file with the path of its log
 
 
@@ -34,6 +36,7 @@ class Rescue:
         """The log is whole and closed."""
         if self._thread:
             self._thread.join(timeout=1.0)
+            self._thread, self._kept = None, 0
             with suppress(OSError):
                 _remove(self.copy)
 
@@ -50,13 +53,34 @@ def restore_rescued() -> list[str]:
     notices = []
     for origin in sorted(rescue_folder().glob(f"*{_ORIGIN}")):
         copy, log = origin.with_suffix(".jsonl"), Path(os.fsdecode(origin.read_bytes()))
+        answer: SimpleQueue[str] = SimpleQueue()
+        # Its disk may still be stalled, which must not keep the next session from starting on another.
+        Thread(target=_try_to_restore, args=(copy, log, answer), name="log", daemon=True).start()
         try:
-            notices.append(_restore(copy, log))
-        except InputError:  # a console is still writing it
-            pass
-        except OSError as error:
-            notices.append(f"{log} lacks lines that wait in {copy}, and cannot be completed yet ({error.strerror}).")
+            notices.append(answer.get(timeout=RESTORE_S))
+        except Empty:
+            notices.append(_waiting(copy, log, "its disk is not answering"))
     return list(filter(None, notices))
+
+
+def check_nothing_waits(log: Path) -> None:
+    """Lines added to a log that lacks its rescued ones would take their place for good."""
+    copy = rescue_folder() / log.name
+    if copy.with_suffix(_ORIGIN).exists() and copy.exists() and not log.read_bytes().startswith(copy.read_bytes()):
+        raise InputError(f"{log} lacks lines that wait in {copy}. Free some space on its disk, then try again.")
+
+
+def _try_to_restore(copy: Path, log: Path, answer: SimpleQueue[str]) -> None:
+    try:
+        answer.put(_restore(copy, log))
+    except InputError:  # a console is still writing it
+        answer.put("")
+    except OSError as error:
+        answer.put(_waiting(copy, log, str(error.strerror)))
+
+
+def _waiting(copy: Path, log: Path, why: str) -> str:
+    return f"{log} lacks lines that wait in {copy}, and cannot be completed yet ({why})."
 
 
 def _restore(copy: Path, log: Path) -> str:

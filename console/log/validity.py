@@ -17,7 +17,7 @@ class Validity:
     def of_event(self, event: ev.Event) -> bool:
         task, actions = self._task, self._actions
         match event:
-            case ev.Acknowledged() | ev.Moved():  # the commonest, so they are passed first
+            case ev.Acknowledged() | ev.Metered():  # the commonest, so they are passed first
                 return True
             case ev.Acted():
                 return (

@@ -11,9 +11,11 @@ from threading import Condition, Event, Thread
 
 from msgspec import Struct
 
+from console.basics.errors import InputError
 from console.log.lines import seal
 from console.log.locks import locked
 from console.log.reader import Log, read_header, read_log
+from console.log.rescue import check_nothing_waits
 from console.session.header import Header
 
 SYNC_S = 0.2
@@ -26,7 +28,7 @@ _STALLED = "The log cannot be written, since its disk is not answering."
 def create_log(path: Path, header: Header) -> "LogWriter":
     with ExitStack() as opened:
         opened.enter_context(locked(path))
-        writer = LogWriter(path, path.open("xb", buffering=0), b"", opened.pop_all())
+        writer = LogWriter(path, path.open("xb", buffering=0), b"", 0, opened.pop_all())
     writer.append(header)
     writer.flush()
     return writer
@@ -37,11 +39,25 @@ def reopen_log(path: Path, check: Callable[[Log], None] = lambda _: None) -> tup
     read_header(path)  # leaves no lock beside a file that is no log
     with ExitStack() as opened:
         opened.enter_context(locked(path))
+        check_nothing_waits(path)
         check(log := read_log(path))
         file = opened.enter_context(path.open("r+b", buffering=0))
         whole = file.readall()[: log.whole_bytes]
         file.truncate(file.seek(len(whole)))
-        return log, LogWriter(path, file, whole, opened.pop_all())
+        ending = b"" if whole.endswith(b"\n") else b"\n"
+        return log, LogWriter(path, file, whole + ending, len(whole), opened.pop_all())
+
+
+def reopen_if_cut_short(closed: "LogWriter") -> "LogWriter | None":
+    """A writer that completes the log again, if an older copy has taken its place since it was closed."""
+    path = closed.path
+    with suppress(OSError, InputError), ExitStack() as opened:  # it was removed on purpose, or another console has it
+        if path.stat().st_size < len(closed.contents):
+            opened.enter_context(locked(path))
+            file = opened.enter_context(path.open("r+b", buffering=0))
+            if closed.contents.startswith(there := file.readall()):
+                return LogWriter(path, file, bytes(closed.contents), len(there), opened.pop_all())
+    return None
 
 
 class LogWriter:
@@ -50,15 +66,14 @@ class LogWriter:
     One thread calls it. Of its own two, one hands lines to the operating system and one syncs them to the disk.
     """
 
-    def __init__(self, path: Path, file: FileIO, written: bytes, opened: ExitStack) -> None:
+    def __init__(self, path: Path, file: FileIO, contents: bytes, written: int, opened: ExitStack) -> None:
+        """The file already holds the first `written` bytes of `contents`."""
         self.path = path
         self.failure = ""  # as of the last flush: why some lines are not safely stored, or nothing
-        self.contents = bytearray(written)
-        if written and not written.endswith(b"\n"):
-            self.contents += b"\n"
+        self.contents = bytearray(contents)
         self._opened = opened
-        self._take_up(file, len(written))
-        self._stored = self._synced = len(written)  # bytes that are in the file at `path`, and those on its disk
+        self._take_up(file, written)
+        self._stored = self._synced = written  # bytes that are in the file at `path`, and those on its disk
         self._write_failure = self._sync_failure = ""
         self._syncing_since: float | None = None
         self._must_rewrite = False

@@ -8,7 +8,7 @@ from typing import Any
 
 from console.log.reader import Log
 from console.protocols.tasks import make_task
-from console.session.corrections import Stream
+from console.session.corrections import CorrectedStream
 from console.session.state import Session
 
 CHECKPOINT = 128
@@ -25,7 +25,7 @@ class Recording:
     def __init__(self, log: Log, corrected: bool = False, progress: Progress = lambda _: None) -> None:
         self.log, self.corrected = log, corrected
         self.task = make_task(log.header.protocol, log.header.seed)
-        self.stream = log.corrected() if corrected else Stream(log.as_it_ended().events)
+        self.stream = log.corrected() if corrected else CorrectedStream(log.as_it_ended().events)
         self.events = self.stream.events
         self._times = list(accumulate((event.t for event in self.events), max, initial=0.0))
         self._checkpoints = []

@@ -13,7 +13,7 @@ from console.session import events as ev
 from console.session.settings import BaseProtocol
 
 
-class Choice(msgspec.Struct, frozen=True):
+class Comparison(msgspec.Struct, frozen=True):
     done: ev.Acted
     logged: ev.Proposed
     other: ev.Proposed
@@ -24,7 +24,7 @@ class Choice(msgspec.Struct, frozen=True):
 
 
 class WhatIf(msgspec.Struct, frozen=True):
-    choices: list[Choice]
+    choices: list[Comparison]
     model: list[list[str]]  # at the session's end, as Task.model_table gives it
     other_model: list[list[str]]
 
@@ -41,13 +41,13 @@ def what_if(log: Log, typed: Mapping[str, str]) -> WhatIf:
     was = constants(log.header.protocol)
     changes = {setting: _as_type_of(was[setting], setting, text) for setting, text in typed.items()}
     other = make_task(adjust(log.header.protocol, changes), log.header.seed)
-    choices: list[Choice] = []
+    choices: list[Comparison] = []
     standing: tuple[ev.Proposed, ev.Proposed] | None = None
     for event, again in ask_again(log, other):
         if isinstance(event, ev.Proposed) and again:
             standing = (event, again)
         elif isinstance(event, ev.Acted) and standing:
-            choices.append(Choice(event, *standing))
+            choices.append(Comparison(event, *standing))
             standing = None
     task, session = log.fold()
     model, other_model = (each.model_table(each.learn(task.evidence(session))) for each in (task, other))

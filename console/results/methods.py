@@ -19,9 +19,7 @@ def methods_paragraph(sessions: list[Measured], records: Records) -> str:
             return next(iter(values))
         return " or ".join(f"{value} ({counted(count, 'session')})" for value, count in values.most_common())
 
-    people = counted(
-        len({session.visit.participant for session in sessions}), f"{'simulated ' * records.example}participant"
-    )
+    people = counted(len({session.visit.participant for session in sessions}), records.participant_noun)
     carried = sum(bool(session.header.earlier) for session in sessions)
     task = sessions[0].header.protocol.task
     sentences = [

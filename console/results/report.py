@@ -40,7 +40,7 @@ def build_report(study: Study, progress: Callable[[float], None] = lambda _: Non
         sections.append(_task_section(sessions, list(groups.values()), records))
     counting = [session.visit for sessions in groups.values() for session in sessions]
     sections += [*agreements.sections(len(counting)), _exclusions(counting, left_out, later, records)]
-    people = counted(len({visit.participant for visit in counting}), f"{'simulated ' * records.example}participant")
+    people = counted(len({visit.participant for visit in counting}), records.participant_noun)
     summary = f"{people}, {counted(len(counting), 'session')} analysed, {len(left_out)} left out."
     if later:
         summary += f" Events of a later kind are passed over in {counted(len(later), 'session')}: update hridesk."

@@ -85,4 +85,4 @@ class Conductor:
 
     def _read_meter(self) -> None:
         if not self.session.ended and (reading := self._robot.read_meter()):
-            self.emit([ev.Moved(t=reading.t, driven=reading.driven, to_come=reading.to_come)], reading.t)
+            self.emit([ev.Metered(t=reading.t, driven=reading.driven, to_come=reading.to_come)], reading.t)

@@ -16,7 +16,7 @@ from console.session import events as ev
 E = TypeVar("E", bound=ev.Event)
 
 
-class Stream(Struct, frozen=True):
+class CorrectedStream(Struct, frozen=True):
     """The fold needs events numbered in order. Adding or moving a code upsets that, so all get new numbers."""
 
     events: list[ev.Event]
@@ -36,7 +36,7 @@ class Stream(Struct, frozen=True):
         return replace(event, **numbered)
 
 
-def corrected(events: Sequence[ev.Event], observations: Collection[str]) -> Stream:
+def corrected(events: Sequence[ev.Event], observations: Collection[str]) -> CorrectedStream:
     """`observations` are the codes that are no response."""
     kept: list[ev.Event] = []
     added: list[ev.Event] = []
@@ -53,16 +53,16 @@ def corrected(events: Sequence[ev.Event], observations: Collection[str]) -> Stre
             kind = ev.Observed if event.code in observations else ev.Coded
             added.append(kind(seq=event.seq, t=event.at, origin=event.origin, code=event.code))
     if not (added or moves):
-        return Stream(list(_with_corrections(kept, corrections)) if corrections else kept)
+        return CorrectedStream(list(_with_corrections(kept, corrections)) if corrections else kept)
     ordered = list(_in_order_of_time(kept, added, moves))
     numbers: dict[int, int] = {}
     for number, event in enumerate(ordered, 1):
         if not isinstance(event, ev.Damaged):  # which only borrows the number of the line before it
             numbers[event.seq] = number
-    numbering = Stream([], numbers)
+    numbering = CorrectedStream([], numbers)
     renumbered = [replace(numbering.renumbered(event), seq=number) for number, event in enumerate(ordered, 1)]
     by_number = {numbers[target]: each for target, each in corrections.items() if target in numbers}
-    return Stream(list(_with_corrections(renumbered, by_number)), numbers)
+    return CorrectedStream(list(_with_corrections(renumbered, by_number)), numbers)
 
 
 def as_it_ended(events: Sequence[ev.Event]) -> list[ev.Event]:

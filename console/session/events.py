@@ -135,7 +135,7 @@ class Unlinked(Event, frozen=True, kw_only=True, tag="unlinked"):
     reason: str
 
 
-class Moved(Event, frozen=True, kw_only=True, tag="moved"):
+class Metered(Event, frozen=True, kw_only=True, tag="moved"):
     """A reading of the link's meter."""
 
     origin: Origin = "console"
@@ -242,7 +242,7 @@ Amendment = Corrected | CodeAdded | CodeMoved
 LOGGED: tuple[type[Event], ...] = (
     *(Armed, Held, EndAsked, Ended, Resumed, ModeSet, Ignored, Reminded, SubscriberFailed),
     *(Coded, Observed, Corrected, CodeAdded, CodeMoved, Synced, NoteOpened, Noted, Uttered, Proposed, Waiting),
-    *(Linked, Unlinked, Moved, Acknowledged, Finished, Refused, Sensed, TimedOut),
+    *(Linked, Unlinked, Metered, Acknowledged, Finished, Refused, Sensed, TimedOut),
 )
 
 

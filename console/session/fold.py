@@ -9,7 +9,7 @@ from console.session import events as ev
 from console.session.state import Code, Session, index_of
 
 S = TypeVar("S")
-_QUIET = frozenset({ev.Proposed, ev.Acknowledged, ev.Finished, ev.NoteOpened, ev.Moved})  # kept out of the feed
+_QUIET = frozenset({ev.Proposed, ev.Acknowledged, ev.Finished, ev.NoteOpened, ev.Metered})  # kept out of the feed
 _MARKED = frozenset({ev.Held, ev.Noted, ev.Synced, ev.Observed, ev.Uttered, ev.Damaged, ev.Resumed})
 
 
@@ -27,7 +27,7 @@ def fold_shared(session: Session[S], event: ev.Event) -> Session[S]:
 
 def _after(session: Session[S], event: ev.Event) -> Session[S]:
     match event:
-        case ev.Acted() | ev.Acknowledged() | ev.Moved():  # the commonest, so they are passed over first
+        case ev.Acted() | ev.Acknowledged() | ev.Metered():  # the commonest, so they are passed over first
             return session
         case ev.Proposed():
             return replace(session, proposals=session.proposals.add(event))

@@ -24,7 +24,7 @@ def describe(task: AnyTask, session: Session[Any], event: ev.Event, remarks: boo
             return "Asked whether to end" if event.stands else "Not ended"
         case ev.SubscriberFailed():
             return f"{event.name} failed: {event.reason}"
-        case ev.Moved():
+        case ev.Metered():
             legs = (f"{leg.mm_s} mm/s, {leg.deg_s} deg/s for up to {leg.most_s:.2f} s" for leg in event.driven)
             return f"Robot drove {'; '.join(legs)}"
         case ev.ModeSet():

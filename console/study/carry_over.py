@@ -45,7 +45,7 @@ def carry_over(visits: list[Visit], protocol: BaseProtocol, latest: int | None) 
 def rests_on(header: Header) -> str:
     visits = ", ".join(str(visit.visit) for visit in header.earlier)
     steps = counted(sum(len(visit.lessons) for visit in header.earlier), "step")
-    basis = f"The model rests on visit{'s' * (len(header.earlier) > 1)} {visits} ({steps})."
+    basis = f"The model rests on {'visits' if len(header.earlier) > 1 else 'visit'} {visits} ({steps})."
     return " ".join([basis if header.earlier else "The model starts from the prior.", *header.remarks])
 
 

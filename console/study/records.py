@@ -23,6 +23,10 @@ class Records:
     exclusions: dict[str, list[ledger.Excluded]] = field(default_factory=dict)
     incidents: dict[str, list[ledger.Incident]] = field(default_factory=dict)
 
+    @property
+    def participant_noun(self) -> str:
+        return "simulated participant" if self.example else "participant"
+
     def arm_for(self, participant: str, arms: Sequence[str]) -> str | None:
         """Theirs, or else the next one: the arms come in blocks, each a seeded shuffle of all of them."""
         if participant in self.arms or self.seed is None:

@@ -53,7 +53,7 @@ class SerialStream:
         self._port.close()
 
 
-class Port(Struct, frozen=True):
+class FoundPort(Struct, frozen=True):
     """`usb` is the maker, product and serial number, which stay the same when the system renames the port."""
 
     device: str
@@ -65,13 +65,13 @@ class Port(Struct, frozen=True):
         return f"serial:{self.device}" + (f"?usb={self.usb}" if self.usb else "")
 
 
-def ports() -> list[Port]:
+def ports() -> list[FoundPort]:
     """This computer's serial ports, those on USB first."""
     found = []
     for port in list_ports.comports():
         serial_number = f":{quote(port.serial_number, safe='')}" if port.serial_number else ""
         usb = "" if port.vid is None else f"{port.vid:04X}:{port.pid or 0:04X}{serial_number}"
-        found.append(Port(port.device, "Serial port" if port.description == "n/a" else port.description, usb))
+        found.append(FoundPort(port.device, "Serial port" if port.description == "n/a" else port.description, usb))
     return sorted(found, key=lambda port: (not port.usb, port.device))
 
 

@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from console.log.locks import is_being_written
 from console.replay.verify import verify
 from tests.rigs import eventually
 from tests.rigs.program import hridesk
@@ -124,5 +125,8 @@ def test_no_code_is_lost_when_a_sync_client_keeps_replacing_the_log(run_session,
     desktop.press("ctrl+e", "ctrl+e")
     program.wait_for("end")
     assert (coded(program), verify(log).agrees) == (CODES * 2, True)
+    eventually(lambda: not is_being_written(log))
+    log.write_bytes(log.read_bytes()[:-500])  # once more, after the end
+    program.wait_for("end")
     assert robot.moves
     assert [event["cause"] for event in program.events("held")] == ["pause"]

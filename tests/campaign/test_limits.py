@@ -74,7 +74,8 @@ class Referee:
             first_end = not any(end.trial == event.trial for end in self.floor.session.task.track_ends)
             self.slips = {event.seq} if first_end else set()
         elif isinstance(event, Repositioning):
-            self.slips, self.too_close_between_trials = set(), False
+            self.slips = {event.seq} if self.luck.random() < 0.5 else set()
+            self.too_close_between_trials = False
         elif isinstance(event, MarkedTooClose):
             self.too_close_between_trials = self.floor.session.task.trial is None
         elif isinstance(event, ev.Corrected):

@@ -36,7 +36,7 @@ def test_a_bad_setting_says_how_to_mend_it(url, settings, advice):
 
 
 def test_a_driver_is_imported_only_when_it_is_used():
-    script = "import sys, ui.cli, console.launch as l; l.connector('sim'); print(*sys.modules)"
+    script = "import sys, ui.cli, console.live.launch as l; l.connector('sim'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], env=environment(), text=True).split()
     assert "hardware.drivers.sim" in loaded
     assert not {"websockets", "PIL", "qi", "pylsl", "serial", "PySide6"} & set(loaded)

@@ -19,12 +19,14 @@ SESSION = """
 import sys
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
-from console.launch import Plan, launch, prepare
-from ui import companions, theme
-from ui.screens.live import LiveScreen
+from console.live.launch import launch
+from console.live.plan import Plan, prepare
+from ui.desktop import theme
+from ui.live import companions
+from ui.live.screen import LiveScreen
 application, study = QApplication([]), Path(sys.argv[1])
 theme.apply(True, 1.0)
-plan = Plan(protocol="chase", study=study, participant="P01", robot="cue", mode="manual", pace="key")
+plan = Plan(protocol="chase", study=study, participant="P01", robot="cue", mode="manual", settings={"pace": "key"})
 live = LiveScreen(launch(prepare(plan), study))
 live.setWindowTitle("P01 · hridesk")
 live.resize(1366, 768)

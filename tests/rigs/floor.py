@@ -5,7 +5,7 @@ from collections import deque
 from types import SimpleNamespace
 
 from console.live import clock
-from console.live.learner_thread import Answer
+from console.live.learner_thread import Solution
 from console.live.resume import resume
 from console.live.runner import Runner
 from console.log.lines import seal
@@ -137,7 +137,7 @@ class Floor:
         self._connect()
 
     def _ask(self, evidence):
-        self._answers.append((self.ms + self._learner_ms, Answer(evidence, self.runner.task.learn(evidence))))
+        self._answers.append((self.ms + self._learner_ms, Solution(evidence, self.runner.task.learn(evidence))))
 
     def _connect(self):
         self.cable = Cable(self, self._lag_ms)

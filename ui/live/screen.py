@@ -5,16 +5,14 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog
 
-from console.basics.errors import explain
-from console.files.whole import write_whole
 from console.live.runner import Runner
 from console.session import events as ev
 from console.session import intents
 from console.session.intents import Intent
 from console.simulation.demo import Demo
 from ui.live import status
+from ui.live.ending import Ending
 from ui.live.keys import LiveKeys
 from ui.session.tool_row import show_palette, tool_row
 from ui.session.view import SessionView
@@ -45,7 +43,6 @@ class LiveScreen(SessionView):
         self._snapshot = runner.snapshot
         self._pressed: list[Intent] = []
         self._told = ""
-        self._copy: Path | None = None
         self._finishing = False
         self._build(study)
         self._router = keys.router
@@ -65,17 +62,16 @@ class LiveScreen(SessionView):
         practice = "DEMO · simulated" if self._demo else f"PRACTICE · {robot}" if header.practice else ""
         self.banner, self._lights = Banner(practice), Lights()
         self._arm = controls.button(intents.Arm(), "Start", "solid", "accent", 34)
-        self._leave = Button("Home", self.left_session.emit, look="solid", tone="accent", height=34)
-        self._replay = Button("Replay", self._ask_for_replay, height=34)
         self._end = controls.button(intents.AskToEnd(), "End…", height=36)
         # Not the same button again, so that a double click cannot end a visit.
         self._confirm = Button("End it", self._confirm_end, self._end.key, "solid", "warn", 34)
-        self._save_copy = Button("Save a copy…", self._ask_for_a_copy, look="solid", tone="accent", height=34)
-        self._give_up = Button("Quit anyway", self.given_up.emit, tone="alarm", height=34)
-        for button in (self._confirm, self._give_up):
-            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        for button in (self._confirm, self._leave, self._replay, self._save_copy, self._give_up):
-            button.hide()
+        self._confirm.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._confirm.hide()
+        self.ending = Ending(self, self.runner)
+        self.ending.home.clicked.connect(self.left_session)
+        self.ending.replay.clicked.connect(lambda: self.replay_wanted.emit(self.runner.log.path))
+        self.ending.give_up.clicked.connect(self.given_up)
+        self.ending.changed.connect(self._show_banner)
         top = Strip(
             (Heading.of_session(header, self.task.learners[header.learner], study), 30),
             (self.clock, 28),
@@ -84,9 +80,7 @@ class LiveScreen(SessionView):
             self._end,
             controls.button(intents.Stop(), "STOP", "solid", "stop", 42),
         )
-        banner = row(
-            (self.banner, 1), self._confirm, self._arm, self._replay, self._leave, self._save_copy, self._give_up
-        )
+        banner = row((self.banner, 1), self._confirm, self._arm, *self.ending.buttons)
         self.arrange(
             top,
             banner,
@@ -120,15 +114,9 @@ class LiveScreen(SessionView):
         self.runner.on_change = lambda: None
         self._router.listen(False)
         self._pulse.stop()
-        snapshot, log = self.runner.snapshot, self.runner.log.path
-        if snapshot.closed:
-            return ""
-        self.runner.abandon()
-        if snapshot.rescued:
-            return f"{log} is not whole. It will be completed from {snapshot.rescued} when hridesk next runs."
-        if self._copy:
-            return f"{log} is not whole. Put your copy, {self._copy}, in its place."
-        return f"{log} is not whole, and what it lacks is lost."
+        if left := self.ending.left_unsaved():
+            self.runner.abandon()
+        return left
 
     def fault(self, reason: str) -> None:
         self.runner.post(intents.Fault(reason))
@@ -205,6 +193,7 @@ class LiveScreen(SessionView):
         self.session = session = self._snapshot.session
         self._arm.rename(self.board.next_move(session)[0])
         self._arm.setVisible(not session.armed and not session.ended)
+        self._arm.setEnabled(not self._snapshot.unsaved)
         asking = session.asked_to_end and not session.ended
         self._confirm.setVisible(asking)
         self._end.setEnabled(not asking)
@@ -228,21 +217,6 @@ class LiveScreen(SessionView):
         self._router.listen(False)
         for button in self.controls.buttons.values():
             button.setEnabled(False)
-        for button in (self._leave, self._replay):
-            button.setVisible(self._snapshot.closed)
-
-    def _ask_for_a_copy(self) -> None:
-        log = self.runner.log
-        if name := QFileDialog.getSaveFileName(self, "Save a copy · hridesk", str(Path.home() / log.path.name))[0]:
-            try:
-                self._copy = write_whole(Path(name), bytes(log.contents))
-            except OSError as error:
-                self.banner.present(("alarm", "Not saved there either", explain(error)))
-            else:
-                self._show_banner()
-
-    def _ask_for_replay(self) -> None:
-        self.replay_wanted.emit(self.runner.log.path)
 
     def _beat(self) -> None:
         self.runner.link.pulse()
@@ -269,11 +243,9 @@ class LiveScreen(SessionView):
         session, snapshot, link = self.session, self._snapshot, self.runner.link
         stalled = link.stalled and not self.runner.snapshot.session.ended
         self._lights.present(status.lights(snapshot, link.round_trip_s, stalled))
-        stuck = stalled or bool(session.ended and snapshot.unsaved)
-        self._save_copy.setVisible(stuck and bool(session.ended))
-        self._give_up.setVisible(stuck and (self._finishing or bool(session.ended)))
+        self.ending.offer(snapshot, stuck=stalled and self._finishing)
         if session.ended:
-            self.banner.present(status.ending(snapshot, self.runner.log.path, self._copy))
+            self.banner.present(self.ending.banner(snapshot))
         elif stalled:
             self.banner.present(status.STALLED)
         elif snapshot.unsaved or session.asked_to_end:

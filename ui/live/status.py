@@ -1,7 +1,5 @@
 """What the live screen's banner and lights say."""
 
-from pathlib import Path
-
 from console.live.snapshot import Snapshot
 from console.session import events as ev
 from console.study.carry_over import rests_on
@@ -23,7 +21,11 @@ def banner(snapshot: Snapshot, board: Board, now: float) -> tuple[Tone, str, str
     if session.asked_to_end:
         return "warn", "End the session?", "Ctrl+E again ends it for good. Ctrl+Enter carries on. The robot is stopped."
     if snapshot.unsaved:
-        return "alarm", "Not saving", f"{snapshot.unsaved} Go on coding, and keep this window open."
+        return (
+            "alarm",
+            "Not saving",
+            f"{snapshot.unsaved} Go on coding, and keep this window open. The robot waits until then.",
+        )
     if isinstance(session.link, ev.Unlinked):
         return "alarm", "No robot", f"{session.link.reason} Trying again."
     if session.note_opened is not None:
@@ -52,19 +54,6 @@ def banner(snapshot: Snapshot, board: Board, now: float) -> tuple[Tone, str, str
         )
     headline, advice = board.guidance(session)
     return "muted" if headline == "Running" else "accent", headline, advice
-
-
-def ending(snapshot: Snapshot, log: Path, copy: Path | None) -> tuple[Tone, str, str]:
-    """`copy` is one that the operator has saved elsewhere."""
-    if snapshot.closed:
-        return "good", "Session ended", f"Saved as {log}"
-    if not snapshot.unsaved:
-        return "warn", "Session ended", "Saving…"
-    if copy:
-        return "alarm", "Not in the study", f"Still trying. Your copy has all of it: {copy}"
-    if snapshot.rescued:
-        return "alarm", "Not in the study", f"{snapshot.unsaved} A rescued copy will complete it, even if you quit."
-    return "alarm", "Not saved", f"{snapshot.unsaved} Still trying. Quitting now loses codes."
 
 
 def lights(snapshot: Snapshot, round_trip_s: float, stalled: bool) -> tuple[Light, ...]:

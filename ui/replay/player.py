@@ -15,7 +15,7 @@ FASTEST = 4.0  # beyond this speed the video follows by seeking, since decoding 
 _BUSY = (QMediaPlayer.MediaStatus.NoMedia, QMediaPlayer.MediaStatus.LoadingMedia, QMediaPlayer.MediaStatus.InvalidMedia)
 
 
-class Player(Canvas[QImage | str]):
+class VideoPlayer(Canvas[QImage | str]):
     ready = Signal()
     failed = Signal(str)
 

@@ -11,7 +11,7 @@ from console.basics.errors import explain
 from console.basics.wording import clock_text
 from console.session import events as ev
 from console.study.video_link import frame_at, middle_of, save_link
-from ui.replay.player import Player
+from ui.replay.player import VideoPlayer
 from ui.replay.playhead import Playhead
 from ui.widgets.bars import Caption
 from ui.widgets.buttons import Button
@@ -22,7 +22,7 @@ class VideoPanel(Panel):
     complained = Signal(str)
 
     def __init__(self, playhead: Playhead) -> None:
-        self.player, self._caption = Player(), Caption(right=True)
+        self.player, self._caption = VideoPlayer(), Caption(right=True)
         self._slider, self.marks = QSlider(Qt.Orientation.Horizontal), QComboBox(placeholderText="This frame is…")
         self.buttons = [
             Button(words, action, key, "tab", "accent")

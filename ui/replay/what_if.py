@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
 from console.basics.wording import clock_text
 from console.log.reader import Log
-from console.replay.what_if import Choice, WhatIf, constants, what_if
+from console.replay.what_if import Comparison, WhatIf, constants, what_if
 from console.session.task import AnyTask
 from ui.widgets.buttons import Button
 from ui.widgets.page import Page, form, offer
@@ -28,7 +28,7 @@ class WhatIfPage(Page):
         super().__init__()
         self._log, self._task = log, task
         self._result = WhatIf([], [[]], [[]])
-        self._listed: list[Choice] = []
+        self._listed: list[Comparison] = []
         choices = _CHOICES | {"learner.name": dict(task.learners)}
         self.fields: dict[str, QComboBox | QLineEdit] = {}
         for setting, value in constants(log.header.protocol).items():

@@ -181,7 +181,7 @@ class AgreementView(Page):
         ):
             table.fill(headings, rows)
         rows = [
-            [*wording.difference_row(each), "settled" * bool(folded and settled(*folded, each))]
+            [*wording.difference_row(each), "settled" if folded and settled(*folded, each) else ""]
             for each in agreement.differences
         ]
         self.differences.fill([*wording.DIFFERENCES, ""], rows)

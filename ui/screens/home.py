@@ -207,10 +207,9 @@ class HomeScreen(Page):
         self.people.selectRow(next((number for number, cells in enumerate(rows) if number and cells[0] == was), 0))
         self._empty.setVisible(not visits)
         arms = "Arms are chosen in set-up" if records.seed is None else "Arms are allocated by the study"
-        simulated = "Every participant here is simulated. " * records.example
-        self._design.say(
-            f"{simulated}Models start from {carry_text(records.carry)}. {arms}{', and hidden' * records.blind}."
-        )
+        hidden = ", and hidden" if records.blind else ""
+        simulated = "Every participant here is simulated. " if records.example else ""
+        self._design.say(f"{simulated}Models start from {carry_text(records.carry)}. {arms}{hidden}.")
         if crashed := next((visit for visit in self._listed if visit.status == "crashed"), None):
             self.sessions.selectRow(self._listed.index(crashed))
             self.news.say(f"A session with {crashed.participant} crashed. Resume goes on with it.", "warn")

@@ -33,7 +33,7 @@ class Choices(NamedTuple):
     effect: float
 
 
-class Result(NamedTuple):
+class Simulated(NamedTuple):
     choices: Choices
     jobs: list[job.Job]
     records: list[batch.Record]
@@ -41,7 +41,7 @@ class Result(NamedTuple):
     tables: dict[str, list[list[str]]]
 
 
-def _work(choices: Choices, watch: workers.Watch) -> Result:
+def _work(choices: Choices, watch: workers.Watch) -> Simulated:
     first = job.prepare(
         choices.protocol, choices.learner, choices.steps, choices.runs, choices.population, choices.seed
     )
@@ -55,13 +55,13 @@ def _work(choices: Choices, watch: workers.Watch) -> Result:
         "steps": planning.steps_table(jobs, records),
         "arms": planning.arms_table(jobs, records, choices.effect),
     }
-    return Result(choices, jobs, records, found, tables)
+    return Simulated(choices, jobs, records, found, tables)
 
 
 class SimulateScreen(Page):
     def __init__(self) -> None:
         super().__init__()
-        self.result: Result | None = None
+        self.result: Simulated | None = None
         self._protocols = {name: f"{name.title()} (built in)" for name, task in descriptors().items() if task.simulator}
         self._kinds: dict[str, str] = {}
         self.protocol = offer(QComboBox(), self._protocols)
@@ -180,7 +180,7 @@ class SimulateScreen(Page):
         self.runs.setEnabled(note is not None)
         self._about.say(f"This population: {note}." if note else "Each participant in the table is run once.")
 
-    def _show(self, result: Result) -> None:
+    def _show(self, result: Simulated) -> None:
         self.result = result
         for plot, panel, measure in zip(self.plots, self._panels, result.curves[0], strict=True):
             panel.title.say(f"{measure}, by step".upper())

@@ -33,6 +33,7 @@ def export_from(page: Page, source: Path, folder: Path, form: str, blind: bool =
         page.news.say(" ".join([f"Wrote {out}.", *notices]), "warn" if notices else "good")
 
     suffix = "" if FORMATS[form].file_a_session and source.is_dir() else FORMATS[form].suffix
-    if out := page.ask_where_to_save("Export", folder / f"{source.stem}-{form}{'-blind' * blind}{suffix}"):
+    stem = f"{source.stem}-{form}-blind" if blind else f"{source.stem}-{form}"
+    if out := page.ask_where_to_save("Export", folder / f"{stem}{suffix}"):
         page.news.say("Exporting…", "muted")
         page.background.run(partial(export, source, form, out, blind), done)

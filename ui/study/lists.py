@@ -30,8 +30,8 @@ def session_row(records: Records, visit: Visit) -> list[str]:
     status = [
         visit.status.title(),
         visit.left_out.removeprefix("it is ").removeprefix("it "),
-        "a span is excluded" * bool(visit.spans),
-        f"filed as {header.participant}" * (header.participant != visit.participant),
+        "a span is excluded" if visit.spans else "",
+        f"filed as {header.participant}" if header.participant != visit.participant else "",
         *(incident.kind for incident in records.incidents.get(name, [])),
     ]
     return [

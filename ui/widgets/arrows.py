@@ -14,7 +14,7 @@ from ui.desktop.theme import Tone
 from ui.widgets.ink import CENTRE, Ink, text_width
 
 
-class Curve(NamedTuple):
+class Arc(NamedTuple):
     """A cubic Bézier curve."""
 
     start: complex
@@ -31,15 +31,15 @@ def _unit(vector: complex) -> complex:
     return vector / abs(vector) if vector else -1j
 
 
-def loop(node: complex, radius: float, outward: complex) -> Curve:
+def loop(node: complex, radius: float, outward: complex) -> Arc:
     out, turn = _unit(outward), cmath.rect(1, 0.5)
     reach = radius + min(54.0, radius * 1.5)
-    return Curve(
+    return Arc(
         node + radius * out / turn, node + reach * out / turn, node + reach * out * turn, node + radius * out * turn
     )
 
 
-def route(start: complex, end: complex, radius: float, nodes: Sequence[complex], middle: complex, apart: bool) -> Curve:
+def route(start: complex, end: complex, radius: float, nodes: Sequence[complex], middle: complex, apart: bool) -> Arc:
     """The straightest clear way, bending away from `middle`. `apart` keeps it off the arrow that comes back."""
     side = _unit(end - start) * 1j
     halfway = (start + end) / 2
@@ -50,13 +50,13 @@ def route(start: complex, end: complex, radius: float, nodes: Sequence[complex],
     for bend in (0, 2.9 * away, -2.9 * away, 0):
         pull = halfway + side * (bend * radius + nudge)
         a, b = start + _unit(pull - start) * radius, end + _unit(pull - end) * radius
-        curve = Curve(a, a + (pull - a) * 2 / 3, b + (pull - b) * 2 / 3, b)
+        curve = Arc(a, a + (pull - a) * 2 / 3, b + (pull - b) * 2 / 3, b)
         if len(others) > 6 or all(abs(curve.at(t / 8) - node) > radius + 5 for node in others for t in range(1, 8)):
             break
     return curve
 
 
-def draw_arrow(ink: Ink, curve: Curve, tone: Tone, width: float, alpha: float = 1.0) -> None:
+def draw_arrow(ink: Ink, curve: Arc, tone: Tone, width: float, alpha: float = 1.0) -> None:
     back = _unit(curve.second - curve.end)
     head = 6 + 1.5 * width
     neck = curve.end + back * head
@@ -68,7 +68,7 @@ def draw_arrow(ink: Ink, curve: Curve, tone: Tone, width: float, alpha: float = 
     ink.polygon([(corner.real, corner.imag) for corner in corners], tone, alpha)
 
 
-def draw_label(ink: Ink, curve: Curve, words: str, tone: Tone, bold: bool, taken: list[complex]) -> None:
+def draw_label(ink: Ink, curve: Arc, words: str, tone: Tone, bold: bool, taken: list[complex]) -> None:
     """Writes on the curve, at the first spot that is not near one already `taken`."""
     wide = text_width(words, 12, bold) + 8
     spots = [curve.at(t) for t in (0.5, 0.62, 0.38, 0.72, 0.28)]

@@ -19,7 +19,7 @@ from ui.widgets.panel import row
 T = TypeVar("T")
 
 
-class Meter(Canvas[float]):
+class ProgressBar(Canvas[float]):
     def draw(self, ink: Ink, value: float, width: float, height: float) -> None:
         ink.bar((0, height / 2 - 4, width - 42, 8), value, "accent")
         ink.text((width - 40, 0, 40, height), f"{value:.0%}", "muted", align=RIGHT)
@@ -35,7 +35,7 @@ class JobBar(QWidget):
         self.start_button = Button(words, start, "Ctrl+Enter", "solid", "accent", 34)
         self.start_button.setShortcut("Ctrl+Return")
         self.cancel_button = Button("Cancel", self.cancel, height=34)
-        self.meter = Meter("Progress", height=34)
+        self.meter = ProgressBar("Progress", height=34)
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(lambda: self.meter.present(self._share))
         background.failed.connect(self._rest)

@@ -28,8 +28,12 @@ class MarkedTooClose(Event, frozen=True, kw_only=True, tag="too_close"):
     pass
 
 
-class Repositioning(Event, frozen=True, kw_only=True, tag="repositioning"):
+class Repositioning(Milestone, frozen=True, kw_only=True, tag="repositioning"):
     """The operator is putting the pair back at the start, whatever doubt there was about the robot's place."""
+
+    @property
+    def reached(self) -> str:
+        return "repositioning"
 
 
 class StepStarted(Acted, frozen=True, kw_only=True, tag="step_started"):

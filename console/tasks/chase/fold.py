@@ -27,14 +27,14 @@ class ChaseFold:
                 return steps.start(session, event)
             case ev.Acknowledged():
                 return steps.acknowledge(session, event)
-            case ev.Moved():
+            case ev.Metered():
                 return trials.move(session, event)
             case StepEnded():
                 return steps.end(replace(chase, track=trials.step_over(chase, event.t)), codes, event.t, event.cause)
             case ev.Coded():
                 return steps.recode(chase, codes, len(codes) - 1)
             case ev.Corrected() if session.is_milestone(event.target):
-                return trials.retract_goal(session, event)
+                return trials.retract(session, event)
             case ev.Corrected():
                 return steps.recode(chase, codes, index_of(codes, event.target))
             case ev.Waiting():
@@ -48,7 +48,7 @@ class ChaseFold:
             case MarkedTooClose():
                 return trials.mark_too_close(session, event)
             case Repositioning():
-                return replace(chase, track=replace(chase.track, restart=Restart()))
+                return replace(chase, track=replace(chase.track, restart=Restart(event.seq)))
             case ev.Linked():
                 return replace(chase, track=replace(chase.track, overrun_s=event.overrun_s))
             case ev.Damaged():

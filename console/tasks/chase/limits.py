@@ -66,8 +66,8 @@ class Limits:
 
     def _reasons(self, track: Track) -> tuple[str, ...]:
         return (
-            f"{track.line_because}, so the robot stays {self._limits.back_off_m:g} m behind that point",
-            f"the robot is {self._limits.forward_m:g} m ahead of its furthest point back",
+            track.line_because.format(self._limits.back_off_m),
+            f"the robot may come only {self._limits.forward_m:g} m ahead of its furthest point back",
             "the robot is at the end of the track",
             *["the robot is at the side of the track"] * 2,
         )

@@ -64,7 +64,11 @@ class ChaseReport(TaskReport):
         ]
 
     def methods(self, said: Said, records: Records) -> list[str]:
-        actions = said(lambda h: ", ".join(f"{a.name} ({a.mm_s} mm/s)" for a in h.protocol.actions))
+        actions = said(
+            lambda h: ", ".join(
+                f"{a.name} ({a.mm_s} mm/s{f', {a.deg_s}°/s' if a.deg_s else ''})" for a in h.protocol.actions
+            )
+        )
         responses = said(lambda h: "; ".join(f"{r.name} ({r.definition or r.id})" for r in h.protocol.responses))
         rewards = said(lambda h: ", ".join(f"{state} {reward:g}" for state, reward in h.protocol.rewards.items()))
         return [

@@ -13,22 +13,23 @@ from hardware.meter import Leg
 
 # A crash can lose the log's last moments. The robot is stopped, or its lease is over, this soon after the last of them.
 UNLOGGED_S = 1.0
-TOO_CLOSE, CRASHED = "too close", "its place is in doubt after the crash"
+TOO_CLOSE = "too close, so the robot stays {:g} m behind that point"
+CRASHED = "after the crash the robot stays {:g} m behind the nearest that it may have been"
 
 
-class Line(Struct, frozen=True, gc=False):
+class Barrier(Struct, frozen=True, gc=False):
     behind_m: float
 
 
 class Restart(Struct, frozen=True, gc=False):
-    """A trial starts, with the pair repositioned unless the goal that ended the last one was a slip."""
+    """A trial starts, with the pair repositioned unless the key that called for that was a slip."""
 
-    goal: int = 0  # that goal's sequence number, or 0 if the trial ended otherwise
+    milestone: int = 0  # the sequence number of that goal or repositioning, or 0 after the track's end
     line_m: float | None = None  # a line that was drawn between the trials holds in the new one
 
 
-Change = Leg | Line | Restart
-Slipped = Callable[[int], bool]  # whether the goal with this sequence number has been retracted
+Change = Leg | Barrier | Restart
+Slipped = Callable[[int], bool]  # whether the milestone with this sequence number has been retracted
 
 
 class Track(Struct, frozen=True):
@@ -50,7 +51,7 @@ def changed(track: Track, *changes: Change, slipped: Slipped = lambda _: False) 
 
 def line_drawn(track: Track, behind_m: float, because: str, in_a_trial: bool) -> Track:
     restart = track.restart if in_a_trial else replace(track.restart, line_m=behind_m)
-    return replace(changed(track, Line(behind_m)), line_because=because, restart=restart)
+    return replace(changed(track, Barrier(behind_m)), line_because=because, restart=restart)
 
 
 def restarted(track: Track, slipped: Slipped) -> Track:
@@ -58,9 +59,11 @@ def restarted(track: Track, slipped: Slipped) -> Track:
 
 
 def reconsidered(track: Track, slipped: Slipped) -> Track:
-    """A goal was retracted. Works forward again from the last repositioning that nobody doubts."""
+    """A milestone was retracted. Works forward again from the last repositioning that nobody doubts."""
     changes = track.changes
-    certain = (i for i in reversed(range(len(changes))) if isinstance(c := changes[i], Restart) and not slipped(c.goal))
+    certain = (
+        i for i in reversed(range(len(changes))) if isinstance(c := changes[i], Restart) and not slipped(c.milestone)
+    )
     since = (changes[i] for i in range(next(certain, 0), len(changes)))
     return replace(track, at=reduce(lambda at, change: _after(at, change, slipped), since, Whereabouts()))
 
@@ -77,8 +80,8 @@ def _after(at: Whereabouts, change: Change, slipped: Slipped) -> Whereabouts:
     match change:
         case Leg():
             return after_leg(at, change)
-        case Line(behind_m):
+        case Barrier(behind_m):
             return with_line(at, behind_m)
-        case Restart(goal, line_m):
+        case Restart(milestone, line_m):
             repositioned = Whereabouts(past_line=line_m)
-            return either(at, repositioned) if slipped(goal) else repositioned
+            return either(at, repositioned) if slipped(milestone) else repositioned

@@ -41,20 +41,19 @@ class Trials:
         track = account.changed(chase.track, *self._unread(chase, math.inf, sure=False))
         return account.after_a_gap(track, self._protocol, seconds + (track.overrun_s or 0.0), chase.trial is not None)
 
-    def move(self, session: ChaseSession, event: ev.Moved) -> Chase:
+    def move(self, session: ChaseSession, event: ev.Metered) -> Chase:
         track = account.changed(session.task.track, *event.driven)
         return replace(session.task, track=replace(track, read_at=event.t, to_come=event.to_come))
 
-    def retract_goal(self, session: ChaseSession, event: ev.Corrected) -> Chase:
+    def retract(self, session: ChaseSession, event: ev.Corrected) -> Chase:
+        """A goal or a repositioning was a slip, so the pair may not have been put back."""
         chase = session.task
+        chase = replace(chase, track=account.reconsidered(chase.track, partial(_slipped, session)), proposal=None)
         index = chase.trials.rank(event.target, BY_SEQ) - 1
-        if index < 0 or (goal := chase.trials[index]).seq != event.target:  # it has been retracted already
+        if index < 0 or (goal := chase.trials[index]).seq != event.target:
             return chase
-        without = next(
-            (end for end in chase.track_ends if end.trial == goal.trial), replace(goal, outcome="unfinished")
-        )
-        track = account.reconsidered(chase.track, partial(_slipped, session))
-        return replace(chase, trials=chase.trials.put(index, without), track=track, proposal=None)
+        track_end = next((end for end in chase.track_ends if end.trial == goal.trial), None)
+        return replace(chase, trials=chase.trials.put(index, track_end or replace(goal, outcome="unfinished")))
 
     def start(self, session: ChaseSession, event: TrialStarted) -> Chase:
         track = account.restarted(session.task.track, partial(_slipped, session))
@@ -78,6 +77,6 @@ class Trials:
         return replace(chase, track=track, proposal=None)
 
 
-def _slipped(session: ChaseSession, goal: int) -> bool:
-    code = session.code(goal)
+def _slipped(session: ChaseSession, milestone: int) -> bool:
+    code = session.code(milestone)
     return code is not None and code.value is None

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from hardware.commands import Command, Do, Drive, Halt, RobotError, Stand, Wake
 from hardware.drivers.address import Address
 from hardware.drivers.baxter.body import Body
-from hardware.drivers.baxter.repertoire import Repertoire, Step
+from hardware.drivers.baxter.repertoire import Move, Repertoire
 from hardware.drivers.baxter.screen import Screen
 from hardware.drivers.bridged import BridgedDriver, RefusalError, through_rosbridge
 from hardware.drivers.driver import Connect, Failsafe, Reply
@@ -71,7 +71,7 @@ class BaxterDriver(BridgedDriver):
             while self._gestures:  # the later ones count on where this one would have left the arm
                 self.ended(self._gestures.popleft()[0], str(failure))
 
-    def _perform(self, steps: list[Step]) -> Iterator[None]:
+    def _perform(self, steps: list[Move]) -> Iterator[None]:
         for step in steps:
             yield from self._screen.settle()
             match step.verb:

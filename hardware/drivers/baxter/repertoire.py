@@ -40,7 +40,7 @@ class Options(Struct, frozen=True):
     speed: Annotated[float, Meta(ge=0.05, le=0.5)] = 0.2  # as a share of the joints' top speed
 
 
-class Step(Struct, frozen=True):
+class Move(Struct, frozen=True):
     verb: str
     name: str = ""
 
@@ -52,7 +52,7 @@ class Repertoire:
         self.faces = Faces(address.family("face"))
         self._gestures = (WITH_ARM if self.poses else WITHOUT_ARM) | address.family("do")
 
-    def steps(self, gesture: str) -> list[Step]:
+    def steps(self, gesture: str) -> list[Move]:
         """All checked, so that a gesture never starts only to fail for want of a pose."""
         text, words = look_up_gesture(gesture, self._gestures)
         for blank, filling in (("$1", words[:1]), ("$2", words[1:])):
@@ -70,12 +70,12 @@ class Repertoire:
         return steps
 
 
-def _step(gesture: str, text: str) -> Step:
+def _step(gesture: str, text: str) -> Move:
     if not (parts := _STEP.fullmatch(text)):
         raise RobotError(
             f"The gesture {gesture} has the step {text!r}. Use nod, open, close, face NAME, pose NAME or wait SECONDS."
         )
-    return Step(*filter(None, parts.groups()))
+    return Move(*filter(None, parts.groups()))
 
 
 def _pose(name: str, text: str) -> tuple[float, ...]:

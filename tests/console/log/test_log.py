@@ -221,3 +221,19 @@ def test_a_rescued_copy_never_overwrites_lines_that_it_lacks(played, tmp_path):
     path.write_bytes(diverged := path.read_bytes() + b"other")
     assert "lines of their own" in restore_rescued()[0]
     assert (path.read_bytes(), read_log(copy).events) == (diverged, played.events)
+
+
+def test_a_log_that_lacks_its_rescued_lines_is_not_added_to(played, tmp_path):
+    path, copy = rescued(played, tmp_path, -200)
+    with pytest.raises(InputError, match="lacks lines that wait in"):
+        writer.reopen_log(path)
+    assert read_log(copy).events == played.events
+
+
+def test_a_stalled_disk_holds_up_the_next_start_only_briefly(played, tmp_path, monkeypatch):
+    rescued(played, tmp_path, -200)
+    monkeypatch.setattr("console.log.rescue.RESTORE_S", 0.05)
+    woken = threading.Event()
+    monkeypatch.setattr(os, "fsync", lambda _: woken.wait())
+    assert "not answering" in restore_rescued()[0]
+    woken.set()

@@ -203,7 +203,7 @@ def test_after_half_a_turn_it_is_back_that_is_limited_and_a_spin_never_is(tmp_pa
 
 def test_a_step_leaves_room_for_the_last_motion_until_the_robot_has_heard_of_its_end():
     operator = manual().play("1", 3, "1", 1, "2", 0.1)
-    operator.conductor.emit([ev.Moved(t=operator.now, driven=(), to_come=(Leg(300, 0, 0, 0.4),))], operator.now)
+    operator.conductor.emit([ev.Metered(t=operator.now, driven=(), to_come=(Leg(300, 0, 0, 0.4),))], operator.now)
     assert operator.play("1", 3).rows[-1].duration == pytest.approx(0.8)
 
 
@@ -229,6 +229,11 @@ def test_repositioning_ends_the_trial_with_no_goal_and_lifts_every_doubt():
     operator = manual().play("T", "R", "Backspace", "Ctrl+Home", GO, "1", 3, "T", "Ctrl+Home", GO, "1", 3)
     assert [trial.outcome for trial in operator.session.task.trials] == ["unfinished", "unfinished"]
     assert (operator.table("action", "duration"), operator.of("ignored")) == ([("f", 3), ("f", 3)], [])
+
+
+def test_a_slipped_repositioning_is_retracted_as_a_goal_is_and_takes_no_code_with_it():
+    operator = manual().play("N", "1", 3, "T", "Ctrl+Home", "Backspace", GO, "1")
+    assert (operator.session.codes[0].value, operator.of("ignored")[0].reason[:9]) == ("N", "too close")
 
 
 def test_a_goal_can_follow_the_tracks_end_until_the_next_trial_starts():

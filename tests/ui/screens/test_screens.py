@@ -1,13 +1,16 @@
 """The screens in this process, where what they show can be read back."""
 
 import gc
+import os
 import threading
 import weakref
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from console.live.plan import Plan, prepare
+from console.log.reader import read_log
 from console.session import intents
 from console.study.folder import Study
 from console.tasks.chase.intents import TooClose
@@ -15,8 +18,9 @@ from console.tasks.teaching.intents import Answer
 from tests.console.tasks.test_learners import TABLE_2_STEPS
 from tests.rigs.program import read_csv
 from tests.rigs.sessions import Operator, big_chase, edited
+from tests.rigs.studies import Lab
 from tests.ui.live.test_safety import set_moving
-from ui.desktop import theme
+from ui.desktop import preferences, theme
 from ui.shell.window import Window
 from ui.study.exporting import export_from
 
@@ -161,3 +165,32 @@ def test_garbage_is_collected_by_the_window_and_never_by_a_busy_thread(qtbot):
     worker.start()
     worker.join()
     qtbot.waitUntil(lambda: collected_in == [threading.main_thread()])
+
+
+def test_set_up_shows_a_protocol_that_was_edited_meanwhile_before_it_opens_a_session(window, tmp_path):
+    window.study = Study(tmp_path / "study")
+    preferences.remember("protocol", str(edited(tmp_path)))
+    window.show_setup("P01")
+    edited(tmp_path, "chase", "mm_s = 100", "mm_s = 250")
+    (setup := window.centralWidget()).begin()
+    assert (window.live, "toward the child at 250 mm/s" in setup.checks["Protocol"].text()) == (None, True)
+    setup.begin()
+    assert window.live.session.header.protocol.actions[0].mm_s == 250
+
+
+def test_closing_the_window_on_an_unsaved_session_waits_and_offers_a_copy(window, qtbot, tmp_path, monkeypatch):
+    lab = Lab(tmp_path / "study")
+    monkeypatch.setattr(QApplication, "exit", lambda: None)  # the other tests share it
+    monkeypatch.setenv("XDG_DATA_HOME", os.devnull)  # so there is no rescued copy either
+    window.show_session(lab.plan("P01", robot="sim"), lab.folder)
+    live, away = window.live, lab.sessions.rename(tmp_path / "away")
+    live.ask(intents.Code("G"), live.runner.now())
+    assert not window.close()
+    qtbot.waitUntil(live.ending.save_copy.isVisible)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "copy.jsonl"), ""))
+    live.ending.save_copy.click()
+    qtbot.waitUntil(lambda: live.banner.value[1] == "Not in the study")
+    assert [event.code for event in read_log(tmp_path / "copy.jsonl").events if event.type == "code"] == ["G"]
+    away.rename(lab.sessions)
+    qtbot.waitUntil(lambda: not window.isVisible())
+    assert (lab.logs()[0].read_bytes(), window.left_unsaved) == ((tmp_path / "copy.jsonl").read_bytes(), "")

@@ -154,8 +154,8 @@ class ChaseBoard(Board):
             advice = "Put the pair back at the start, the robot facing the child, and code the child."
             if chase.running:
                 advice = "First code how its last step went."
-            elif last.outcome == "unfinished" and chase.track.restart.goal:
-                advice = "The goal was retracted, so the limits carry on from where the robot was."
+            elif (asked := session.code(chase.track.restart.milestone)) and asked.value is None:
+                advice = f"The {asked.live} was retracted, so the limits carry on from where the robot was."
             elif last.outcome == "track end":
                 goal = self.controls.key(ReachGoal()) or "Goal reached"
                 advice = f"Press {goal} if the child arrives. Then reposition the pair, and code the child."

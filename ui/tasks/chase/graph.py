@@ -96,7 +96,7 @@ class Graph(Canvas[GraphView]):
             for column in range(columns)
         ]
 
-    def _curve(self, edge: Edge, middle: complex, apart: bool) -> arrows.Curve:
+    def _curve(self, edge: Edge, middle: complex, apart: bool) -> arrows.Arc:
         source = self._nodes[edge.source]
         if edge.source == edge.target:
             return arrows.loop(source, self._radius, source - middle)

@@ -19,7 +19,7 @@ from ui.tasks.teaching.pattern import PatternPicture
 from ui.tasks.teaching.phases import PhaseStrip, stages
 from ui.tasks.teaching.questionnaire import Questionnaire
 from ui.tasks.teaching.summary import SummaryCard, findings
-from ui.tasks.teaching.table_scene import TableScene, TableView
+from ui.tasks.teaching.table_scene import SceneView, TableScene
 from ui.tasks.teaching.weights import Weights
 from ui.widgets.bars import Caption
 from ui.widgets.controls import Controls
@@ -131,7 +131,7 @@ class TeachingBoard(Board):
         if self._scene and self._demo:
             words = "".join(event.words for event in session.task.playing[-1:])
             self._scene.present(
-                TableView(words, self._demo.placed, self.task.protocol.reinforcers[self._demo.favourite].name)
+                SceneView(words, self._demo.placed, self.task.protocol.reinforcers[self._demo.favourite].name)
             )
 
     def progress(self, session: TeachingSession) -> str:

@@ -49,7 +49,7 @@ class Loop(Canvas[LoopView]):
             if cell > 40:
                 arrows.draw_label(ink, offered, f"{chance:.2f}", number, lit, taken)
         tone = "muted" if value.outcome is None else "good" if value.outcome == CORRECT else "alarm"
-        back = arrows.Curve(person + 56, complex(width + 14, person.imag), complex(width + 14, robot.imag), robot + 56)
+        back = arrows.Arc(person + 56, complex(width + 14, person.imag), complex(width + 14, robot.imag), robot + 56)
         arrows.draw_arrow(ink, back, tone, 1.5 if value.outcome is None else 3.5)
         words = value.outcome or "placement"
         ink.text(
@@ -61,6 +61,6 @@ class Loop(Canvas[LoopView]):
             ink.text(box, name, "text", 13, True, CENTRE)
 
 
-def _between(start: complex, end: complex) -> arrows.Curve:
+def _between(start: complex, end: complex) -> arrows.Arc:
     bend = (end.imag - start.imag) * 0.45j
-    return arrows.Curve(start, start + bend, end - bend, end)
+    return arrows.Arc(start, start + bend, end - bend, end)

@@ -1,5 +1,6 @@
 """How the session came out: mistakes before and after, and the inferred beside the stated preference."""
 
+from console.basics.wording import counted
 from console.tasks.teaching.learners.learner import TeachingBelief
 from console.tasks.teaching.state import Teaching
 from console.tasks.teaching.summary import summarise
@@ -17,7 +18,7 @@ def findings(task: TeachingTask, teaching: Teaching, belief: TeachingBelief) -> 
         for count in (summary.before, summary.after and round(summary.after, 2))
     )
     inferred = [task.protocol.reinforcers[number].id for number in belief.preferred]
-    basis = f"{belief.tries.sum():.0f} reinforcers learned from" if inferred else "No reinforcer has worked"
+    basis = f"{counted(int(belief.tries.sum()), 'reinforcer')} learned from" if inferred else "No reinforcer has worked"
     if not belief.tries.any():
         basis = "No reinforcer was learned from"
     verdict = (

@@ -7,17 +7,17 @@ from ui.widgets.canvas import Canvas
 from ui.widgets.ink import CENTRE, RIGHT, Ink, text_width
 
 
-class TableView(NamedTuple):
+class SceneView(NamedTuple):
     robot_words: str
     placed: str | None
     favourite: str
 
 
-class TableScene(Canvas[TableView]):
+class TableScene(Canvas[SceneView]):
     def __init__(self) -> None:
         super().__init__("Simulated participant and robot", height=52)
 
-    def draw(self, ink: Ink, value: TableView, width: float, height: float) -> None:
+    def draw(self, ink: Ink, value: SceneView, width: float, height: float) -> None:
         busy = bool(value.robot_words)
         ink.box((8, 24, 32, 28), "accent", radius=6)
         ink.box((10, 2, 28, 19), "accent", radius=5)
