@@ -124,5 +124,5 @@ def as_csv(headings: Sequence[str], rows: Iterable[Iterable[object]], separator:
     writer = csv.writer(out, delimiter=separator, lineterminator=end)
     writer.writerow(headings)
     for row in rows:
-        writer.writerow(f"'{c}" if isinstance(c, str) and c.lstrip(" ").startswith(_FORMULA) else c for c in row)
+        writer.writerow([f"'{c}" if isinstance(c, str) and c.lstrip(" ").startswith(_FORMULA) else c for c in row])
     return out.getvalue()

@@ -26,6 +26,7 @@ _OWN_COLUMN = ("seq", "t", "origin", "type", "code", "action", "values", "kind")
 
 def event_rows(visit: Visit, log: Log) -> Iterator[tuple[object, ...]]:
     task, session = log.fold((stream := log.corrected()).events)
+    log_name = log.path.stem
     for event in log.events:
         if not visit.keeps(event.t, event.t):
             continue
@@ -34,7 +35,7 @@ def event_rows(visit: Visit, log: Log) -> Iterator[tuple[object, ...]]:
         details = {name: value for name, value in fields.items() if name not in _OWN_COLUMN}
         yield (
             visit.participant,
-            log.path.stem,
+            log_name,
             event.seq,
             fields.get("opened", event.t),
             event.origin,

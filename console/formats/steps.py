@@ -33,8 +33,9 @@ _YES_NO |= {"0": False, "0.0": False, "0,0": False, "false": False, "no": False}
 
 
 def step_rows(visit: Visit, log: Log) -> Iterator[tuple[object, ...]]:
+    name = log.path.stem
     for row in kept_rows(visit, *log.fold()):
-        yield (visit.participant, log.path.stem, *astuple(row)[:-1], int(row.learned))
+        yield (visit.participant, name, *astuple(row)[:-1], int(row.learned))
 
 
 class Vocabulary:

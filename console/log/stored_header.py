@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,6 +16,7 @@ from console.protocols.tasks import descriptor_of, make_task
 from console.session.descriptor import Descriptor, Upgrade
 from console.session.header import FORMAT, FORMAT_VERSION, EarlierVisit, Header
 from console.session.intents import Mode
+from console.session.settings import BaseProtocol
 
 
 class _Stamp(msgspec.Struct):
@@ -38,7 +40,7 @@ class _Stored(msgspec.Struct, kw_only=True):
     mode: Mode
     learner: str
     seed: int
-    protocol: dict[str, Any]
+    protocol: msgspec.Raw
     earlier: tuple[EarlierVisit, ...]
     remarks: tuple[str, ...]
     blind: bool
@@ -74,15 +76,20 @@ def decode_header(path: Path, line: bytes) -> Header:
 
 
 def _brought_up_to_date(stored: _Stored) -> Header:
-    descriptor, settings = descriptor_of(stored.protocol["task"]), stored.protocol
-    for upgrade in upgrades(descriptor, stored.version):
+    protocol, validity = _protocol(stored.version, bytes(stored.protocol))
+    for visit in stored.earlier:
+        if not all(map(validity.of_lesson, set(visit.lessons))):
+            raise ValueError(f"visit {visit.visit} has a step that the protocol does not know")
+    fields: dict[str, Any] = {**msgspec.structs.asdict(stored), "protocol": protocol}
+    return Header(**fields)
+
+
+@lru_cache(maxsize=16)  # a study's logs share a few protocols
+def _protocol(version: int, stored: bytes) -> tuple[BaseProtocol, Validity]:
+    settings = msgspec.json.decode(stored, type=dict[str, Any])
+    descriptor = descriptor_of(settings["task"])
+    for upgrade in upgrades(descriptor, version):
         settings = upgrade.settings(settings)
     protocol = msgspec.convert(settings, descriptor.protocol)
     protocol.check()
-    if stored.earlier:
-        validity = Validity(make_task(protocol, stored.seed))
-        for visit in stored.earlier:
-            if not all(map(validity.of_lesson, set(visit.lessons))):
-                raise ValueError(f"visit {visit.visit} has a step that the protocol does not know")
-    fields: dict[str, Any] = {**msgspec.structs.asdict(stored), "protocol": protocol}
-    return Header(**fields)
+    return protocol, Validity(make_task(protocol, seed=0))

@@ -1,5 +1,9 @@
 """Whether a log speaks of things that its protocol has. A line that does not is damage, whatever its checksum."""
 
+from collections.abc import Callable
+from typing import Any
+
+from console.protocols.tasks import descriptor_of
 from console.session import events as ev
 from console.session.header import Lesson
 from console.session.task import AnyTask
@@ -9,28 +13,40 @@ class Validity:
     def __init__(self, task: AnyTask) -> None:
         self._task = task
         self._states, self._actions = set(task.states() or [""]), set(task.action_names)
+        self._checks: dict[type[ev.Event], Callable[[Any], bool]] = {
+            ev.Proposed: self._of_proposal,
+            ev.Coded: self._of_response,
+            ev.Observed: self._of_observation,
+            ev.Corrected: self._of_amendment,
+            ev.CodeAdded: self._of_amendment,
+        }
+        for kind in descriptor_of(task.protocol.task).events:
+            if issubclass(kind, ev.Acted):
+                self._checks[kind] = self._of_action
+            else:
+                self._checks[kind] = self._of_response if issubclass(kind, ev.Coded) else task.knows
 
     def of_lesson(self, lesson: Lesson) -> bool:
         known_response = lesson.response in self._task.response_names
         return lesson.state in self._states and lesson.action in self._actions and known_response
 
     def of_event(self, event: ev.Event) -> bool:
-        task, actions = self._task, self._actions
-        match event:
-            case ev.Acknowledged() | ev.Metered():  # the commonest, so they are passed first
-                return True
-            case ev.Acted():
-                return (
-                    event.action in actions and (not event.proposed or event.proposed in actions) and task.knows(event)
-                )
-            case ev.Proposed():
-                whole = len(event.values) == len(self._states) * len(actions)
-                some_available = actions > set(event.unavailable or ())
-                return event.action in actions and event.state in self._states and whole and some_available
-            case ev.Coded():
-                return event.code in task.code_names and event.code not in task.observations
-            case ev.Observed():
-                return event.code in task.observations
-            case ev.Corrected() | ev.CodeAdded():
-                return event.code is None or event.code in task.code_names
-        return task.knows(event)
+        check = self._checks.get(type(event))
+        return check is None or check(event)
+
+    def _of_action(self, event: ev.Acted) -> bool:
+        return event.action in self._actions and (not event.proposed or event.proposed in self._actions)
+
+    def _of_proposal(self, event: ev.Proposed) -> bool:
+        whole = len(event.values) == len(self._states) * len(self._actions)
+        some_available = not event.unavailable or self._actions > set(event.unavailable)
+        return event.action in self._actions and event.state in self._states and whole and some_available
+
+    def _of_response(self, event: ev.Coded) -> bool:
+        return event.code in self._task.code_names and event.code not in self._task.observations
+
+    def _of_observation(self, event: ev.Observed) -> bool:
+        return event.code in self._task.observations
+
+    def _of_amendment(self, event: ev.Corrected | ev.CodeAdded) -> bool:
+        return event.code is None or event.code in self._task.code_names

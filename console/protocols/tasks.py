@@ -1,6 +1,8 @@
 """Finds tasks by entry point. The built-in ones are found the same way as a lab's own."""
 
 from contextlib import suppress
+from functools import cache
+from importlib.metadata import EntryPoint
 
 from console.basics.entry_points import installed
 from console.basics.errors import InputError
@@ -17,6 +19,11 @@ def task_names() -> list[str]:
 def descriptor_of(task: str) -> Descriptor:
     if (entry := installed("tasks").get(task)) is None:
         raise InputError(f"The task {task!r} is not installed here. Install the package that provides it.")
+    return _load(task, entry)
+
+
+@cache
+def _load(task: str, entry: EntryPoint) -> Descriptor:
     try:
         descriptor = entry.load()
     except Exception as error:

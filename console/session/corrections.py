@@ -6,7 +6,7 @@ had keyed and corrected everything on the spot.
 
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Sequence
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from console.session import events as ev
 
 E = TypeVar("E", bound=ev.Event)
+_AMENDMENTS = frozenset(get_args(ev.Amendment))  # far quicker to ask than isinstance, on every event of a long log
 
 
 class CorrectedStream(Struct, frozen=True):
@@ -43,13 +44,13 @@ def corrected(events: Sequence[ev.Event], observations: Collection[str]) -> Corr
     moves: dict[int, float] = {}
     corrections: dict[int, list[ev.Corrected]] = defaultdict(list)
     for event in events:
-        if not isinstance(event, ev.Amendment):
+        if type(event) not in _AMENDMENTS:
             kept.append(event)
         elif isinstance(event, ev.Corrected):
             corrections[event.target].append(event)
         elif isinstance(event, ev.CodeMoved):
             moves[event.target] = event.at
-        else:
+        elif isinstance(event, ev.CodeAdded):
             kind = ev.Observed if event.code in observations else ev.Coded
             added.append(kind(seq=event.seq, t=event.at, origin=event.origin, code=event.code))
     if not (added or moves):
@@ -67,7 +68,7 @@ def corrected(events: Sequence[ev.Event], observations: Collection[str]) -> Corr
 
 def as_it_ended(events: Sequence[ev.Event]) -> list[ev.Event]:
     """Without what was amended after the session."""
-    return [event for event in events if not (isinstance(event, ev.Amendment) and event.when)]
+    return [event for event in events if type(event) not in _AMENDMENTS or not getattr(event, "when", "")]
 
 
 def _in_order_of_time(kept: list[ev.Event], added: list[ev.Event], moves: dict[int, float]) -> Iterator[ev.Event]:

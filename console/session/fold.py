@@ -1,6 +1,7 @@
 """Folds events into the part of a session that every task shares."""
 
-from typing import TypeVar
+from functools import cache, singledispatch
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -8,16 +9,16 @@ from console.basics.series import Series
 from console.session import events as ev
 from console.session.state import Code, Session, index_of
 
-S = TypeVar("S")
+AnySession = Session[Any]
 _QUIET = frozenset({ev.Proposed, ev.Acknowledged, ev.Finished, ev.NoteOpened, ev.Metered})  # kept out of the feed
 _MARKED = frozenset({ev.Held, ev.Noted, ev.Synced, ev.Observed, ev.Uttered, ev.Damaged, ev.Resumed})
 
 
-def fold_shared(session: Session[S], event: ev.Event) -> Session[S]:
+def fold_shared(session: AnySession, event: ev.Event) -> AnySession:
     """The session after one more event. Task.fold adds the task's own part."""
     kind = type(event)
     return replace(
-        _after(session, event),
+        _change_for(kind)(event, session),
         seq=event.seq,
         t=max(session.t, event.t),
         feed=session.feed if kind in _QUIET else session.feed.add(event),
@@ -25,56 +26,125 @@ def fold_shared(session: Session[S], event: ev.Event) -> Session[S]:
     )
 
 
-def _after(session: Session[S], event: ev.Event) -> Session[S]:
-    match event:
-        case ev.Acted() | ev.Acknowledged() | ev.Metered():  # the commonest, so they are passed over first
-            return session
-        case ev.Proposed():
-            return replace(session, proposals=session.proposals.add(event))
-        case ev.Coded():
-            return replace(session, codes=_with_code(session.codes, event))
-        case ev.Observed():
-            return replace(session, observations=_with_code(session.observations, event))
-        case ev.Milestone() if reached := event.reached:
-            return replace(session, milestones=session.milestones.add(Code(event.seq, event.t, reached, reached)))
-        case ev.Corrected():
-            codes, observations, milestones = (_corrected(each, event) for each in session.keyed)
-            return replace(session, codes=codes, observations=observations, milestones=milestones)
-        case ev.Armed():
-            started = event.t if session.started is None else session.started
-            return replace(session, armed=True, hold=None, started=started, asked_to_end=False)
-        case ev.Held():
-            return replace(session, armed=False, hold=event, uttering=None)
-        case ev.EndAsked():
-            return replace(session, asked_to_end=event.stands)
-        case ev.Ended():
-            return replace(session, armed=False, ended=event, note_opened=None)
-        case ev.Resumed():
-            return _resumed(session, event)
-        case ev.ModeSet():
-            return replace(session, mode=event.mode)
-        case ev.Ignored() | ev.TimedOut():
-            return replace(session, setback=event)
-        case ev.SubscriberFailed():
-            return replace(session, setback=event, failed_subscribers=(*session.failed_subscribers, event.name))
-        case ev.Uttered():
-            typed = not event.entry
-            return replace(session, uttering=event, note_opened=None if typed else session.note_opened)
-        case ev.Finished():
-            return _done_uttering(session, event.target)
-        case ev.Refused():
-            return replace(_done_uttering(session, event.target), setback=event)
-        case ev.Synced():
-            return replace(session, syncs=event.number)
-        case ev.NoteOpened():
-            return replace(session, note_opened=event.t, uttering=None)
-        case ev.Noted():
-            return replace(session, note_opened=None)
-        case ev.Linked() | ev.Unlinked():
-            return replace(session, link=event)
-        case ev.Reminded():
-            return replace(session, reminder=event)
+@singledispatch
+def _change(event: ev.Event, session: AnySession) -> AnySession:
+    """What an event changes besides the clock and the lists. Each kind that changes something is registered below."""
     return session
+
+
+_change_for = cache(_change.dispatch)  # a tenth of the cost of dispatching each event afresh
+
+
+@_change.register
+def _propose(event: ev.Proposed, session: AnySession) -> AnySession:
+    return replace(session, proposals=session.proposals.add(event))
+
+
+@_change.register
+def _code(event: ev.Coded, session: AnySession) -> AnySession:
+    return replace(session, codes=_with_code(session.codes, event))
+
+
+@_change.register
+def _observe(event: ev.Observed, session: AnySession) -> AnySession:
+    return replace(session, observations=_with_code(session.observations, event))
+
+
+@_change.register
+def _reach(event: ev.Milestone, session: AnySession) -> AnySession:
+    reached = Code(event.seq, event.t, event.reached, event.reached)
+    return replace(session, milestones=session.milestones.add(reached)) if event.reached else session
+
+
+@_change.register
+def _correct(event: ev.Corrected, session: AnySession) -> AnySession:
+    codes, observations, milestones = (_corrected(each, event) for each in session.keyed)
+    return replace(session, codes=codes, observations=observations, milestones=milestones)
+
+
+@_change.register
+def _arm(event: ev.Armed, session: AnySession) -> AnySession:
+    started = event.t if session.started is None else session.started
+    return replace(session, armed=True, hold=None, started=started, asked_to_end=False)
+
+
+@_change.register
+def _hold(event: ev.Held, session: AnySession) -> AnySession:
+    return replace(session, armed=False, hold=event, uttering=None)
+
+
+@_change.register
+def _ask_to_end(event: ev.EndAsked, session: AnySession) -> AnySession:
+    return replace(session, asked_to_end=event.stands)
+
+
+@_change.register
+def _end(event: ev.Ended, session: AnySession) -> AnySession:
+    return replace(session, armed=False, ended=event, note_opened=None)
+
+
+@_change.register
+def _resume(event: ev.Resumed, session: AnySession) -> AnySession:
+    started = None if session.started is None else session.started + event.gap  # the gap brings no reminder nearer
+    return replace(
+        session, resumed=event, started=started, note_opened=None, link=None, asked_to_end=False, failed_subscribers=()
+    )
+
+
+@_change.register
+def _set_mode(event: ev.ModeSet, session: AnySession) -> AnySession:
+    return replace(session, mode=event.mode)
+
+
+@_change.register
+def _suffer_a_setback(event: ev.Ignored | ev.TimedOut, session: AnySession) -> AnySession:
+    return replace(session, setback=event)
+
+
+@_change.register
+def _lose_a_subscriber(event: ev.SubscriberFailed, session: AnySession) -> AnySession:
+    return replace(session, setback=event, failed_subscribers=(*session.failed_subscribers, event.name))
+
+
+@_change.register
+def _utter(event: ev.Uttered, session: AnySession) -> AnySession:
+    typed = not event.entry
+    return replace(session, uttering=event, note_opened=None if typed else session.note_opened)
+
+
+@_change.register
+def _finish(event: ev.Finished, session: AnySession) -> AnySession:
+    return _done_uttering(session, event.target)
+
+
+@_change.register
+def _refuse(event: ev.Refused, session: AnySession) -> AnySession:
+    return replace(_done_uttering(session, event.target), setback=event)
+
+
+@_change.register
+def _sync(event: ev.Synced, session: AnySession) -> AnySession:
+    return replace(session, syncs=event.number)
+
+
+@_change.register
+def _open_note(event: ev.NoteOpened, session: AnySession) -> AnySession:
+    return replace(session, note_opened=event.t, uttering=None)
+
+
+@_change.register
+def _close_note(event: ev.Noted, session: AnySession) -> AnySession:
+    return replace(session, note_opened=None)
+
+
+@_change.register
+def _link(event: ev.Linked | ev.Unlinked, session: AnySession) -> AnySession:
+    return replace(session, link=event)
+
+
+@_change.register
+def _remind(event: ev.Reminded, session: AnySession) -> AnySession:
+    return replace(session, reminder=event)
 
 
 def _with_code(codes: Series[Code], event: ev.Coded | ev.Observed) -> Series[Code]:
@@ -87,12 +157,5 @@ def _corrected(codes: Series[Code], event: ev.Corrected) -> Series[Code]:
     return codes if index is None else codes.put(index, replace(codes[index], value=event.code))
 
 
-def _done_uttering(session: Session[S], target: int) -> Session[S]:
+def _done_uttering(session: AnySession, target: int) -> AnySession:
     return replace(session, uttering=None) if session.uttering and session.uttering.seq == target else session
-
-
-def _resumed(session: Session[S], event: ev.Resumed) -> Session[S]:
-    started = None if session.started is None else session.started + event.gap  # the gap brings no reminder nearer
-    return replace(
-        session, resumed=event, started=started, note_opened=None, link=None, asked_to_end=False, failed_subscribers=()
-    )

@@ -8,12 +8,22 @@ from console.session.state import Session
 from console.session.task import AnyTask
 
 _HOLDS = {"stop": "Stopped", "pause": "Paused", "fault": "Fault:", "trial": "Robot held for the next trial"}
+_SHARED = frozenset({*ev.LOGGED, ev.Damaged, ev.Later})
 _WAITS = {"approval": "Waiting for approval", "wizard": "Waiting for the wizard", "code": "Waiting for a code"}
 
 
 def describe(task: AnyTask, session: Session[Any], event: ev.Event, remarks: bool = True) -> str:
     """One line on `event`, in the light of everything in `session`, later corrections included."""
+    if type(event) not in _SHARED and not isinstance(event, ev.Coded):
+        return task.describe(session, event)
     match event:
+        case ev.Metered():
+            legs = (f"{leg.mm_s} mm/s, {leg.deg_s} deg/s for up to {leg.most_s:.2f} s" for leg in event.driven)
+            return f"Robot drove {'; '.join(legs)}"
+        case ev.Proposed():
+            return f"Learner proposes {task.action_names[event.action]}"
+        case ev.Acknowledged():
+            return "Robot acknowledged"
         case ev.Armed():
             return "Robot armed"
         case ev.Held():
@@ -24,9 +34,6 @@ def describe(task: AnyTask, session: Session[Any], event: ev.Event, remarks: boo
             return "Asked whether to end" if event.stands else "Not ended"
         case ev.SubscriberFailed():
             return f"{event.name} failed: {event.reason}"
-        case ev.Metered():
-            legs = (f"{leg.mm_s} mm/s, {leg.deg_s} deg/s for up to {leg.most_s:.2f} s" for leg in event.driven)
-            return f"Robot drove {'; '.join(legs)}"
         case ev.ModeSet():
             return f"Control set to {event.mode}"
         case ev.Coded() | ev.Observed():
@@ -62,16 +69,12 @@ def describe(task: AnyTask, session: Session[Any], event: ev.Event, remarks: boo
             return f"Resumed after a gap of {clock_text(event.gap)}"
         case ev.Noted():
             return f"Note: {event.text}" if event.text else "Note left empty"
-        case ev.Proposed():
-            return f"Learner proposes {task.action_names[event.action]}"
         case ev.Waiting():
             return _WAITS[event.on]
         case ev.Linked():
             return f"Linked to {event.name}"
         case ev.Unlinked():
             return event.reason
-        case ev.Acknowledged():
-            return "Robot acknowledged"
         case ev.Finished():
             return "Robot finished"
         case ev.Refused():
@@ -82,7 +85,7 @@ def describe(task: AnyTask, session: Session[Any], event: ev.Event, remarks: boo
             return f"{event.minutes:g} minutes have passed"
         case ev.Damaged():
             return "Lines of the log are damaged or missing here"
-    return task.describe(session, event)
+    return event.type
 
 
 def _now(task: AnyTask, code: str | None) -> str:

@@ -84,7 +84,7 @@ class Task(ABC, Generic[P, S]):
         """The task's part after `event`, which the shared part of the session already includes."""
 
     def knows(self, event: ev.Event) -> bool:
-        """Whether the protocol has all that one of the task's own events names. If not, its line counts as damaged."""
+        """Whether the protocol has all that an event of the task's own names, other than a code or an action."""
         return True
 
     # The rules

@@ -14,7 +14,8 @@ from console.study.visits import Visit, opened
 
 
 def kept_rows(visit: Visit, task: AnyTask, session: Session[Any]) -> list[StepRow]:
-    return [row for row in task.rows(session) if visit.keeps(row.onset, round(row.onset + row.duration, 4))]
+    rows = list(task.rows(session))
+    return [row for row in rows if visit.keeps(row.onset, round(row.onset + row.duration, 4))] if visit.spans else rows
 
 
 def lessons(rows: list[StepRow]) -> tuple[Lesson, ...]:

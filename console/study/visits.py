@@ -38,7 +38,7 @@ class Visit(msgspec.Struct, frozen=True):
 
     def keeps(self, start: float, end: float) -> bool:
         """Whether this period, or moment, lies clear of every excluded span."""
-        return not any((start < b and end > a) or a <= start == end <= b for a, b in self.spans)
+        return not self.spans or not any((start < b and end > a) or a <= start == end <= b for a, b in self.spans)
 
 
 class _Filing(msgspec.Struct):

@@ -30,7 +30,8 @@ def measure(log, label):
 
     application, window = QApplication([]), Window()
     window.show()
-    __import__("ui.screens.replay")
+    for module in ("ui.screens.replay", "ui.tasks.chase.board", "ui.tasks.teaching.board"):
+        __import__(module)
     began = time.perf_counter()
     window.show_replay(log)
     screen = window.centralWidget()

@@ -14,8 +14,8 @@ ROUNDING_S = 1e-4  # times are logged to this
 
 def lost_sight_at(chase: Chase, since: float) -> float:
     """The first moment from `since` on at which the operator lost sight of the child, if there is one yet."""
-    index = chase.gaps.rank(since - ROUNDING_S / 2, float)
-    return chase.gaps[index] if index < len(chase.gaps) else math.inf
+    earliest, last = since - ROUNDING_S / 2, chase.gaps.last
+    return math.inf if last is None or last <= earliest else chase.gaps[chase.gaps.rank(earliest, float)]
 
 
 def child_at(chase: Chase, codes: Series[Code], t: float, uncoded: str | None = None) -> str | None:

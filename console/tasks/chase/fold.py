@@ -1,5 +1,8 @@
 """Folds events into the chase."""
 
+from collections.abc import Callable
+from typing import Any
+
 from msgspec.structs import replace
 
 from console.session import events as ev
@@ -10,56 +13,64 @@ from console.tasks.chase.events import MarkedTooClose, Repositioning, StepEnded,
 from console.tasks.chase.protocol import ChaseProtocol
 from console.tasks.chase.state import Chase, ChaseSession
 from console.tasks.chase.steps import Steps
-from console.tasks.chase.track import Restart
 from console.tasks.chase.trials import Trials
 
 
 class ChaseFold:
     def __init__(self, protocol: ChaseProtocol, steps: Steps, trials: Trials) -> None:
         self._protocol, self._steps, self._trials = protocol, steps, trials
+        self._changes: dict[type[ev.Event], Callable[[ChaseSession, Any], Chase]] = {
+            ev.Proposed: _propose,
+            ev.Waiting: _wait,
+            StepStarted: steps.start,
+            ev.Acknowledged: steps.acknowledge,
+            StepEnded: self._end_step,
+            ev.Coded: self._code,
+            ev.Corrected: self._correct,
+            ev.Held: _break_off,
+            ev.NoteOpened: _break_off,
+            ev.Damaged: self._lose_step,
+            ev.Resumed: self._resume,
+            TrialStarted: trials.start,
+            TrialEnded: trials.end,
+            Repositioning: trials.reposition,
+            MarkedTooClose: trials.mark_too_close,
+            ev.Metered: trials.move,
+            ev.Linked: trials.link,
+        }
 
     def evolve(self, session: ChaseSession, event: ev.Event) -> Chase:
-        chase, codes, steps, trials = session.task, session.codes, self._steps, self._trials
-        match event:
-            case ev.Proposed():
-                return replace(chase, proposal=event)
-            case StepStarted():
-                return steps.start(session, event)
-            case ev.Acknowledged():
-                return steps.acknowledge(session, event)
-            case ev.Metered():
-                return trials.move(session, event)
-            case StepEnded():
-                return steps.end(replace(chase, track=trials.step_over(chase, event.t)), codes, event.t, event.cause)
-            case ev.Coded():
-                return steps.recode(chase, codes, len(codes) - 1)
-            case ev.Corrected() if session.is_milestone(event.target):
-                return trials.retract(session, event)
-            case ev.Corrected():
-                return steps.recode(chase, codes, index_of(codes, event.target))
-            case ev.Waiting():
-                return replace(chase, waiting=event)
-            case ev.Held() | ev.NoteOpened():
-                return _broken_off(session, event.t)
-            case TrialStarted():
-                return trials.start(session, event)
-            case TrialEnded():
-                return trials.end(session, event)
-            case MarkedTooClose():
-                return trials.mark_too_close(session, event)
-            case Repositioning():
-                return replace(chase, track=replace(chase.track, restart=Restart(event.seq)))
-            case ev.Linked():
-                return replace(chase, track=replace(chase.track, overrun_s=event.overrun_s))
-            case ev.Damaged():
-                track = trials.after_a_gap(chase, self._protocol.step_s)
-                return replace(_broken_off(session, event.t), running=None, track=track)
-            case ev.Resumed():
-                track = trials.after_a_gap(chase, account.UNLOGGED_S)
-                return replace(steps.end(chase, codes, round(event.t - event.gap, 4), "fault"), track=track)
-        return chase
+        change = self._changes.get(type(event))
+        return change(session, event) if change else session.task
+
+    def _end_step(self, session: ChaseSession, event: StepEnded) -> Chase:
+        return self._steps.end(self._trials.end_step(session.task, event.t), session.codes, event.t, event.cause)
+
+    def _code(self, session: ChaseSession, _event: ev.Coded) -> Chase:
+        return self._steps.recode(session.task, session.codes, len(session.codes) - 1)
+
+    def _correct(self, session: ChaseSession, event: ev.Corrected) -> Chase:
+        if session.is_milestone(event.target):
+            return self._trials.retract(session, event)
+        return self._steps.recode(session.task, session.codes, index_of(session.codes, event.target))
+
+    def _lose_step(self, session: ChaseSession, event: ev.Damaged) -> Chase:
+        track = self._trials.after_a_gap(session.task, self._protocol.step_s)
+        return replace(_break_off(session, event), running=None, track=track)
+
+    def _resume(self, session: ChaseSession, event: ev.Resumed) -> Chase:
+        chase = self._steps.end(session.task, session.codes, round(event.t - event.gap, 4), "fault")
+        return replace(chase, track=self._trials.after_a_gap(session.task, account.UNLOGGED_S))
 
 
-def _broken_off(session: ChaseSession, t: float) -> Chase:
+def _propose(session: ChaseSession, event: ev.Proposed) -> Chase:
+    return replace(session.task, proposal=event)
+
+
+def _wait(session: ChaseSession, event: ev.Waiting) -> Chase:
+    return replace(session.task, waiting=event)
+
+
+def _break_off(session: ChaseSession, event: ev.Event) -> Chase:
     chase = replace(session.task, at_rest=True, proposal=None, waiting=None)
-    return with_gap(chase, t) if session.started is not None or session.codes else chase
+    return with_gap(chase, event.t) if session.started is not None or session.codes else chase

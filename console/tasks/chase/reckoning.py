@@ -5,6 +5,7 @@ A trial begins with the robot at the origin, facing the child.
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -28,6 +29,9 @@ class Whereabouts(Struct, frozen=True, gc=False):
 
 
 def after_leg(start: Whereabouts, leg: Leg) -> Whereabouts:
+    if not leg.deg_s:  # nearly every leg, so it is done in one go
+        least, most = min(abs(leg.mm_s), SURE_MM_S) * leg.least_s / 1000, abs(leg.mm_s) * leg.most_s / 1000
+        return _moved(start, (least, most) if leg.mm_s > 0 else (-most, -least), (0.0, 0.0))
     end = start
     for seconds, sure in ((leg.least_s, True), (leg.most_s - leg.least_s, False)):
         for _, reached in pieces(end, leg.mm_s, leg.deg_s, seconds, sure):
@@ -46,17 +50,22 @@ def pieces(at: Whereabouts, mm_s: int, deg_s: int, seconds: float, sure: bool) -
     chord_share = math.sin(half_turn) / half_turn if half_turn else 1.0
     distance = _scaled(_rate(mm_s, SURE_MM_S, sure), piece_s / 1000 * chord_share)
     for _ in range(count):
-        direction = _sum(at.heading, _scaled(turn, 0.5))
-        toward = _product(distance, _cosines(direction))
-        left = _product(distance, _cosines((direction[0] - math.pi / 2, direction[1] - math.pi / 2)))
-        at = Whereabouts(
-            _sum(at.along, toward),
-            _sum(at.aside, left),
-            _sum(at.heading, turn),
-            max(at.ahead + toward[1], 0.0),
-            None if at.past_line is None else at.past_line + toward[1],
-        )
+        at = _moved(at, distance, turn)
         yield piece_s, at
+
+
+def _moved(at: Whereabouts, distance: Range, turn: Range) -> Whereabouts:
+    """After a straight line along the chord of that turn."""
+    (along, aside, heading), (least_turn, most_turn) = (at.along, at.aside, at.heading), turn
+    cosines, sines = _components(heading[0] + least_turn / 2, heading[1] + most_turn / 2)
+    (least_toward, most_toward), left = _product(distance, cosines), _product(distance, sines)
+    return Whereabouts(
+        (along[0] + least_toward, along[1] + most_toward),
+        (aside[0] + left[0], aside[1] + left[1]),
+        (heading[0] + least_turn, heading[1] + most_turn),
+        max(at.ahead + most_toward, 0.0),
+        None if at.past_line is None else at.past_line + most_toward,
+    )
 
 
 def with_line(at: Whereabouts, behind_m: float) -> Whereabouts:
@@ -81,8 +90,13 @@ def _rate(told: int, clamp: int, sure: bool) -> Range:
     return _cover(told, max(-clamp, min(told, clamp)) if sure else 0)
 
 
-def _cosines(angles: Range) -> Range:
-    first, last = angles
+@lru_cache(maxsize=16)
+def _components(first: float, last: float) -> tuple[Range, Range]:
+    """The cosines and the sines of a range of directions."""
+    return _cosines(first, last), _cosines(first - math.pi / 2, last - math.pi / 2)
+
+
+def _cosines(first: float, last: float) -> Range:
     low, high = _cover(math.cos(first), math.cos(last))
     if (math.pi - first) % math.tau <= last - first:
         low = -1.0
@@ -95,13 +109,12 @@ def _cover(*values: float) -> Range:
     return min(values), max(values)
 
 
-def _sum(a: Range, b: Range) -> Range:
-    return a[0] + b[0], a[1] + b[1]
-
-
 def _scaled(a: Range, factor: float) -> Range:
     return a[0] * factor, a[1] * factor
 
 
 def _product(a: Range, b: Range) -> Range:
-    return _cover(a[0] * b[0], a[0] * b[1], a[1] * b[0], a[1] * b[1])
+    if b[0] == b[1] >= 0:  # the usual case: a heading that is known
+        return a[0] * b[0], a[1] * b[0]
+    corners = sorted([a[0] * b[0], a[0] * b[1], a[1] * b[0], a[1] * b[1]])
+    return corners[0], corners[3]

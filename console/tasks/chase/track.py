@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from console.basics.series import Series
+from console.session.events import Metered
 from console.tasks.chase.protocol import ChaseProtocol
 from console.tasks.chase.reckoning import Whereabouts, after_leg, either, with_line
 from hardware.meter import Leg
@@ -47,6 +48,13 @@ def changed(track: Track, *changes: Change, slipped: Slipped = lambda _: False) 
     for change in changes:
         at, history = _after(at, change, slipped), history.add(change)
     return replace(track, at=at, changes=history)
+
+
+def metered(track: Track, reading: Metered) -> Track:
+    at, history = track.at, track.changes
+    for leg in reading.driven:
+        at, history = after_leg(at, leg), history.add(leg)
+    return replace(track, at=at, changes=history, read_at=reading.t, to_come=reading.to_come)
 
 
 def line_drawn(track: Track, behind_m: float, because: str, in_a_trial: bool) -> Track:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from console.session import events as ev
 from console.session.state import BY_SEQ
 from console.tasks.chase import track as account
-from console.tasks.chase.events import MarkedTooClose, TrialEnded, TrialStarted
+from console.tasks.chase.events import MarkedTooClose, Repositioning, TrialEnded, TrialStarted
 from console.tasks.chase.protocol import ChaseProtocol
 from console.tasks.chase.state import Chase, ChaseSession
 from console.tasks.chase.track import Restart, Track
@@ -32,9 +32,15 @@ class Trials:
         seconds = min(min(t, step.until) - max(step.t, chase.track.read_at), self._protocol.step_s)
         return [Leg(action.mm_s, action.deg_s, seconds if sure else 0.0, seconds)] if seconds > 0 else []
 
-    def step_over(self, chase: Chase, t: float) -> Track:
+    def end_step(self, chase: Chase, t: float) -> Chase:
         """A version 1 log has no readings of the meter, so its steps are taken as planned."""
-        return self.track_at(chase, t) if chase.track.overrun_s is None else chase.track
+        return replace(chase, track=self.track_at(chase, t)) if chase.track.overrun_s is None else chase
+
+    def link(self, session: ChaseSession, event: ev.Linked) -> Chase:
+        return replace(session.task, track=replace(session.task.track, overrun_s=event.overrun_s))
+
+    def reposition(self, session: ChaseSession, event: Repositioning) -> Chase:
+        return replace(session.task, track=replace(session.task.track, restart=Restart(event.seq)))
 
     def after_a_gap(self, chase: Chase, seconds: float) -> Track:
         """Nobody knows how much of its last step the robot drove, nor what it was told after that."""
@@ -42,8 +48,7 @@ class Trials:
         return account.after_a_gap(track, self._protocol, seconds + (track.overrun_s or 0.0), chase.trial is not None)
 
     def move(self, session: ChaseSession, event: ev.Metered) -> Chase:
-        track = account.changed(session.task.track, *event.driven)
-        return replace(session.task, track=replace(track, read_at=event.t, to_come=event.to_come))
+        return replace(session.task, track=account.metered(session.task.track, event))
 
     def retract(self, session: ChaseSession, event: ev.Corrected) -> Chase:
         """A goal or a repositioning was a slip, so the pair may not have been put back."""

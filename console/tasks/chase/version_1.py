@@ -26,11 +26,11 @@ def with_limits(protocol: ChaseProtocol, events: list[ev.Event]) -> list[ev.Even
     upgraded: list[ev.Event] = []
     forward = tuple(action.id for action in protocol.actions if action.mm_s > 0)
     for event in events:
-        if isinstance(event, ev.Proposed) and event.unavailable is UNSET:
-            upgraded.append(replace(event, unavailable=forward if track.bars_forward() else ()))
-        else:
+        if type(event) is ev.Proposed and event.unavailable is UNSET:
+            event = replace(event, unavailable=forward if track.bars_forward() else ())
+        elif type(event) not in (ev.Acknowledged, ev.Coded):  # the commonest that have no bearing
             track.follow(event)
-            upgraded.append(event)
+        upgraded.append(event)
     return upgraded
 
 

@@ -1,5 +1,8 @@
 """Folds events into teaching: phases, placements, what the robot is playing, and the questionnaire."""
 
+from collections.abc import Callable
+from typing import Any
+
 from msgspec.structs import replace
 
 from console.session import events as ev
@@ -15,52 +18,52 @@ class TeachingFold:
     def __init__(self, protocol: TeachingProtocol, placements: Placements) -> None:
         self._placements = placements
         self._phases = {phase.id: number for number, phase in enumerate(protocol.phases)}
+        self._changes: dict[type[ev.Event], Callable[[TeachingSession, Any], Teaching]] = {
+            PhaseEntered: self._enter_phase,
+            Placed: self._place,
+            ev.Coded: self._place,
+            ev.Corrected: self._correct,
+            ev.Proposed: _propose,
+            Picked: _pick,
+            ev.Waiting: _wait,
+            Reinforced: self._reinforce,
+            Demonstrated: _demonstrate,
+            ev.Uttered: self._utter,
+            ev.Finished: self._finish,
+            ev.Refused: self._refuse,
+            ev.TimedOut: self._time_out,
+            ev.Held: self._interrupt,
+            ev.NoteOpened: self._interrupt,
+            ev.Ended: self._interrupt,
+            ev.ModeSet: _await_the_operator,
+            ev.Damaged: self._lose_track,
+            ev.Resumed: self._lose_track,
+            Answered: _answer,
+        }
 
     def initial(self, evidence: Evidence) -> Teaching:
         totals = Totals((Tally(),) * len(self._phases), evidence.outcomes)
         return Teaching(totals, totals, evidence, uses=(0,) * len(self._placements.numbers))
 
     def evolve(self, session: TeachingSession, event: ev.Event) -> Teaching:
-        teaching = session.task
-        match event:
-            case ev.Acknowledged():  # common, and of no account here
-                return teaching
-            case ev.Coded():
-                return self._place(session, event)
-            case ev.Proposed():
-                return replace(teaching, proposal=event)
-            case Reinforced():
-                return self._reinforce(teaching, event)
-            case ev.Finished():
-                return self._stop_playing(session, teaching, event.target, "finished")
-            case ev.Refused():
-                return self._stop_playing(session, teaching, event.target, "refused")
-            case ev.TimedOut():
-                return self._time_out(session, event)
-            case ev.Corrected():
-                return self._correct(session, event)
-            case Picked():
-                return replace(teaching, picked=event.action)
-            case ev.Waiting():
-                return replace(teaching, waiting=event)
-            case Demonstrated():
-                return replace(teaching, playing=(*teaching.playing, event))
-            case ev.Uttered():
-                spoken = replace(teaching, playing=(*teaching.playing, event), last_utterance=event.seq)
-                return self._placements.with_evidence(spoken)
-            case ev.Held() | ev.NoteOpened():
-                return self._cut_short(session, _awaiting_the_operator(teaching))
-            case ev.ModeSet():
-                return _awaiting_the_operator(teaching)
-            case ev.Ended():
-                return self._cut_short(session, teaching)
-            case ev.Damaged() | ev.Resumed():  # Damaged has the number of the event before it
-                return self._break(self._cut_short(session, teaching), event.seq + 1)
-            case PhaseEntered():
-                return self._enter_phase(session, event)
-            case Answered():
-                return _answered(teaching, event)
-        return teaching
+        change = self._changes.get(type(event))
+        return change(session, event) if change else session.task
+
+    def _finish(self, session: TeachingSession, event: ev.Finished) -> Teaching:
+        return self._stop_playing(session, session.task, event.target, "finished")
+
+    def _refuse(self, session: TeachingSession, event: ev.Refused) -> Teaching:
+        return self._stop_playing(session, session.task, event.target, "refused")
+
+    def _utter(self, session: TeachingSession, event: ev.Uttered) -> Teaching:
+        spoken = replace(session.task, playing=(*session.task.playing, event), last_utterance=event.seq)
+        return self._placements.with_evidence(spoken)
+
+    def _interrupt(self, session: TeachingSession, event: ev.Held | ev.NoteOpened | ev.Ended) -> Teaching:
+        return self._cut_short(session, _await_the_operator(session, event))
+
+    def _lose_track(self, session: TeachingSession, event: ev.Damaged | ev.Resumed) -> Teaching:
+        return self._break(self._cut_short(session, session.task), event.seq + 1)  # Damaged has the number before it
 
     def _enter_phase(self, session: TeachingSession, event: PhaseEntered) -> Teaching:
         teaching = self._cut_short(session, session.task) if event.cuts else session.task
@@ -105,8 +108,8 @@ class TeachingFold:
             return replace(teaching, due="on approval")  # a correction by itself never moves the robot
         return replace(teaching, due="", waiting=None)
 
-    def _reinforce(self, teaching: Teaching, event: Reinforced) -> Teaching:
-        plays = bool(event.say.strip() or event.do)
+    def _reinforce(self, session: TeachingSession, event: Reinforced) -> Teaching:
+        teaching, plays = session.task, bool(event.say.strip() or event.do)
         given = Reinforcement(event, event.seq, event.t, teaching.unbroken_since, "playing" if plays else "finished")
         uses = list(teaching.uses)
         uses[self._placements.numbers[event.action]] += 1
@@ -161,13 +164,29 @@ def _ends_in_a_bare_mistake(teaching: Teaching) -> bool:
     return last.unbroken_since == teaching.unbroken_since and not reinforced
 
 
-def _awaiting_the_operator(teaching: Teaching) -> Teaching:
+def _propose(session: TeachingSession, event: ev.Proposed) -> Teaching:
+    return replace(session.task, proposal=event)
+
+
+def _pick(session: TeachingSession, event: Picked) -> Teaching:
+    return replace(session.task, picked=event.action)
+
+
+def _wait(session: TeachingSession, event: ev.Waiting) -> Teaching:
+    return replace(session.task, waiting=event)
+
+
+def _demonstrate(session: TeachingSession, event: Demonstrated) -> Teaching:
+    return replace(session.task, playing=(*session.task.playing, event))
+
+
+def _await_the_operator(session: TeachingSession, _event: ev.Event) -> Teaching:
     """After an interruption a reinforcer that is still due waits for the operator, whatever the mode."""
-    return replace(teaching, due="on approval" if teaching.due else "", waiting=None)
+    return replace(session.task, due="on approval" if session.task.due else "", waiting=None)
 
 
-def _answered(teaching: Teaching, event: Answered) -> Teaching:
-    answers = {question: answer for question, answer in teaching.answers.items() if question != event.question}
+def _answer(session: TeachingSession, event: Answered) -> Teaching:
+    answers = {question: answer for question, answer in session.task.answers.items() if question != event.question}
     if event.answer is not None:
         answers[event.question] = event.answer
-    return replace(teaching, answers=answers)
+    return replace(session.task, answers=answers)
