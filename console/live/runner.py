@@ -16,6 +16,7 @@ from console.live.snapshot import Snapshot
 from console.live.subscriber import Subscriber
 from console.log.rescue import Rescue
 from console.log.writer import LogWriter, reopen_if_cut_short
+from console.protocols.tasks import descriptor_of
 from console.session import events as ev
 from console.session import intents
 from console.session.conductor import Conductor
@@ -44,6 +45,7 @@ class Runner:
         self.on_change: Callable[[], None] = lambda: None
         self.snapshot = Snapshot(session, None)
         self._subscribers: list[Subscriber] = []
+        self._readable = {*ev.LOGGED, *descriptor_of(task.protocol.task).events}
         self._rescue = Rescue(log.path)
         self._conductor = Conductor(task, session, self._record, self.link)
         self._inbox: SimpleQueue[Callable[[], None]] = SimpleQueue()
@@ -105,6 +107,11 @@ class Runner:
         self.log.append(event)
         for subscriber in self._subscribers:
             subscriber.tell(event)
+        if type(event) not in self._readable:
+            self._readable.add(type(event))
+            reason = f"{type(event).__name__} is not among the `events` of its task’s Descriptor, so results omit it."
+            self.link.stop()
+            self._on_report(Alarm(reason), self.now())
 
     def _on_report(self, report: Report, t: float) -> None:
         if isinstance(report, Alarm):  # it goes ahead of any keys that are waiting, since the robot has stopped

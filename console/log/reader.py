@@ -22,6 +22,7 @@ from console.session.task import AnyTask
 
 MAX_LOG_MB = 1000
 MAX_LINE_BYTES = 4_000_000
+_UNFIT = "does not fit its protocol, or its task as installed here"
 
 
 class Damage(msgspec.Struct, frozen=True, order=True):
@@ -56,7 +57,10 @@ class Log(msgspec.Struct, frozen=True):
     def later(self) -> str:
         """What it holds from a later release, in words, or nothing."""
         kinds = ", ".join(self.later_kinds[:5])
-        return kinds and f"it has events of a later kind ({kinds}), which are passed over. Update hridesk to use them"
+        return (
+            kinds
+            and f"it has events of a later kind ({kinds}), which are passed over. Update hridesk, or the task, to use them"
+        )
 
     def notices(self) -> list[str]:
         torn = "its last line was cut off in mid-write, and is left out" if self.torn else ""
@@ -65,8 +69,12 @@ class Log(msgspec.Struct, frozen=True):
 
 
 def read_header(path: Path) -> Header:
+    return decode_header(path, first_line(path))
+
+
+def first_line(path: Path) -> bytes:
     with path.open("rb") as file:
-        return decode_header(path, _bare(file.readline(MAX_LINE_BYTES)))
+        return _bare(file.readline(MAX_LINE_BYTES))
 
 
 def read_log(path: Path) -> Log:
@@ -130,7 +138,7 @@ def _read_events(file: BinaryIO, header: Header) -> tuple[list[ev.Event], list[D
             if not line.endswith(b"\n") and len(line) < MAX_LINE_BYTES:
                 torn = line
                 continue
-            damage.append(Damage(number, "is damaged or altered"))
+            damage.append(Damage(number, _UNFIT if is_sealed(bare) else "is damaged or altered"))
             if not in_damage:
                 events.append(ev.Damaged(seq=seq, t=t))
             in_damage = True

@@ -7,6 +7,7 @@ from importlib.metadata import EntryPoint
 from console.basics.entry_points import installed
 from console.basics.errors import InputError
 from console.session.descriptor import Descriptor
+from console.session.events import LOGGED
 from console.session.settings import BaseProtocol
 from console.session.task import AnyTask
 
@@ -27,9 +28,15 @@ def _load(task: str, entry: EntryPoint) -> Descriptor:
     try:
         descriptor = entry.load()
     except Exception as error:
-        raise InputError(f"The task {task} cannot be loaded ({error!r}). Mend or reinstall its package.") from error
+        raise InputError(
+            f"The task {task} cannot be loaded ({type(error).__name__}: {error}). Mend or reinstall its package."
+        ) from error
     if not isinstance(descriptor, Descriptor) or descriptor.protocol.__struct_config__.tag != task:
         raise InputError(f"{entry.value} must be a Descriptor whose protocol has the tag {task!r}. Mend its package.")
+    shared = {kind.__struct_config__.tag: kind for kind in LOGGED}
+    for kind in descriptor.events:
+        if not issubclass(kind, shared.get(tag := kind.__struct_config__.tag, kind)):
+            raise InputError(f"The task {task} gives {kind.__name__} the tag {tag!r}, which is taken. Choose another.")
     return descriptor
 
 

@@ -1,6 +1,7 @@
 """Another learner, or other constants, on the same steps. The participant's responses are held fixed."""
 
 from collections.abc import Mapping
+from typing import Literal, get_args, get_origin
 
 import msgspec
 
@@ -34,6 +35,16 @@ def constants(protocol: BaseProtocol) -> dict[str, object]:
     settings = msgspec.to_builtins(protocol)
     tables = {table: settings[table] for table in protocol.learner_tables}
     return {f"{table}.{name}": value for table, values in tables.items() for name, value in values.items()}
+
+
+def fixed_choices(protocol: BaseProtocol) -> dict[str, dict[str, str]]:
+    """For each of the learner's settings that takes one of a few words, those words."""
+    words = {
+        field.name: get_args(field.type)
+        for field in msgspec.structs.fields(protocol.learner)
+        if get_origin(field.type) is Literal
+    }
+    return {f"learner.{name}": {word: word for word in each} for name, each in words.items()}
 
 
 def what_if(log: Log, typed: Mapping[str, str]) -> WhatIf:

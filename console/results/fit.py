@@ -13,6 +13,7 @@ from console.formats import steps
 from console.log.reader import Log, read_log
 from console.protocols.loading import adjust, load_protocol
 from console.protocols.tasks import make_task
+from console.session.settings import NO_LEARNER
 from console.session.task import AnyTask
 
 
@@ -30,6 +31,8 @@ class Fit(Struct, frozen=True):
 
 def fit(source: Path, protocol: str | None, learner: str | None) -> Fit:
     """A log brings its own protocol, learner and seed, which `protocol` and `learner` replace."""
+    if source.is_dir():
+        raise InputError(f"{source} is a folder. Choose one log, or a table of steps from one protocol.")
     log = read_log(source) if _is_log(source) else None
     if protocol is not None:
         settings = load_protocol(protocol)
@@ -42,7 +45,7 @@ def fit(source: Path, protocol: str | None, learner: str | None) -> Fit:
     notices = log.notices() if log else []
     if log and log.header.earlier:
         notices.append(f"{source}: this is its own steps alone. Live, its model also rested on earlier visits.")
-    if not lessons:
+    if not lessons and task.protocol.learner.name != NO_LEARNER:
         notices.append(f"{source} has no step to learn from, so this is the prior.")
     return Fit(task, task.learn(task.gather(lessons)), len(lessons), notices, not (log and log.damage))
 

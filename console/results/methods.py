@@ -21,13 +21,13 @@ def methods_paragraph(sessions: list[Measured], records: Records) -> str:
 
     people = counted(len({session.visit.participant for session in sessions}), records.participant_noun)
     carried = sum(bool(session.header.earlier) for session in sessions)
-    task = sessions[0].header.protocol.task
+    task, learns = sessions[0].header.protocol.task, sessions[0].header.learner != NO_LEARNER
     sentences = [
         f"{people} took part in {counted(len(sessions), 'session')}, run with hridesk {said(lambda h: h.program)}",
         f"The robot’s driver was {said(lambda h: h.robot.partition(':')[0])}",
-        f"Control began in {said(lambda h: h.mode)} mode",
+        f"Control began in {said(lambda h: h.mode)} mode" if learns else "",
         *report_of(task).methods(said, records),
-        f"The learner was {said(_learner)}" if sessions[0].header.learner != NO_LEARNER else "",
+        f"The learner was {said(_learner)}" if learns else "",
         f"In {counted(carried, 'session')} the model started from the participant’s earlier visits" if carried else "",
     ]
     return " ".join(f"{sentence}." for sentence in sentences if sentence)

@@ -32,7 +32,7 @@ class Descriptor(Struct, frozen=True, kw_only=True):
     protocol: type[BaseProtocol]  # its tag is the task's name, and the entry point's
     task: type[AnyTask]
     built_in: Path  # the protocol file that the task's name stands for
-    events: tuple[type[Event], ...] = ()  # its own kinds. One with a shared kind's tag takes that kind's place
+    events: tuple[type[Event], ...] = ()  # its own kinds. Only a subclass of a shared kind may have that kind's tag
     upgrades: dict[int, Upgrade] = {}  # by the log format version that each starts from
     example: Example | None = None
     # The rest are optional, and are written `module:name` so that a live session never waits for their imports.

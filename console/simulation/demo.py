@@ -26,7 +26,7 @@ class Demo(ABC):
     def tick(self, session: Session[Any], now: float) -> intents.Intent | None:
         """Move the simulated participant on, and return the key that the simulated operator presses, if any."""
         wish = self.act(session, now)
-        if not self.playing or session.ended or now < self._quiet_until:
+        if not self.playing or session.ended or session.asked_to_end or now < self._quiet_until:
             return None
         hold = session.hold
         # A person's stop, or a fault, is never undone by the simulation.

@@ -7,7 +7,7 @@ import msgspec
 from console.basics.wording import counted
 from console.log.reader import Log
 from console.session.header import EarlierVisit, Header, Lesson
-from console.session.settings import BaseProtocol
+from console.session.settings import NO_LEARNER, BaseProtocol
 from console.session.state import Session
 from console.session.task import AnyTask, StepRow
 from console.study.visits import Visit, opened
@@ -26,6 +26,8 @@ def carry_over(visits: list[Visit], protocol: BaseProtocol, latest: int | None) 
     """The evidence, oldest first, and a remark on each visit that was left out or whose protocol differed."""
     earlier: list[EarlierVisit] = []
     remarks: list[str] = []
+    if protocol.learner.name == NO_LEARNER:
+        return earlier, remarks
     relevant = [v for v in visits if v.header is None or (v.number and v.header.protocol.task == protocol.task)]
     for visit, log in opened(relevant[::-1] if latest != 0 else []):
         name = f"Visit {visit.number}" if visit.number else visit.path.name
@@ -44,6 +46,8 @@ def carry_over(visits: list[Visit], protocol: BaseProtocol, latest: int | None) 
 
 
 def rests_on(header: Header) -> str:
+    if header.learner == NO_LEARNER:
+        return "This task has no learner."
     visits = ", ".join(str(visit.visit) for visit in header.earlier)
     steps = counted(sum(len(visit.lessons) for visit in header.earlier), "step")
     basis = f"The model rests on {'visits' if len(header.earlier) > 1 else 'visit'} {visits} ({steps})."

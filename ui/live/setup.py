@@ -17,7 +17,7 @@ from console.protocols.loading import built_in_file, load_protocol
 from console.protocols.tasks import descriptor_of, task_names
 from console.session.header import Header
 from console.session.intents import Mode
-from console.session.settings import BaseProtocol
+from console.session.settings import NO_LEARNER, BaseProtocol
 from console.study.carry_over import rests_on
 from console.study.folder import Study
 from console.study.records import consent_text
@@ -161,6 +161,8 @@ class SetupScreen(Page):
         while self.choices:
             self._form.removeRow(self.choices.popitem()[1])
         self._attempt("Protocol", load)
+        for box in (self.mode, self.learner):
+            box.setEnabled(self.learner.currentData() != NO_LEARNER)
         self.robot.use_protocol(self._protocol)
         self._check_participant()
 

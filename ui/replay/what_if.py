@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
 from console.basics.wording import clock_text
 from console.log.reader import Log
-from console.replay.what_if import Comparison, WhatIf, constants, what_if
+from console.replay.what_if import Comparison, WhatIf, constants, fixed_choices, what_if
 from console.session.task import AnyTask
 from ui.widgets.buttons import Button
 from ui.widgets.page import Page, form, offer
@@ -18,7 +18,6 @@ CAVEAT = (
     "The participant’s responses, and what the robot really did, are held fixed. Had the robot chosen otherwise, the "
     "participant might have responded otherwise, so this shows single choices and not how the session would have gone."
 )
-_CHOICES = {"learner.planner": {"exact": "exact", "q-learning": "q-learning"}}
 
 
 class WhatIfPage(Page):
@@ -29,7 +28,7 @@ class WhatIfPage(Page):
         self._log, self._task = log, task
         self._result = WhatIf([], [[]], [[]])
         self._listed: list[Comparison] = []
-        choices = _CHOICES | {"learner.name": dict(task.learners)}
+        choices = fixed_choices(log.header.protocol) | {"learner.name": dict(task.learners)}
         self.fields: dict[str, QComboBox | QLineEdit] = {}
         for setting, value in constants(log.header.protocol).items():
             field = offer(QComboBox(), choices[setting], str(value)) if setting in choices else QLineEdit(str(value))

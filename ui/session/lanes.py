@@ -35,7 +35,7 @@ def code_bars(task: AnyTask, looks: Looks, session: Session[Any], start: float, 
         else:
             drawn = span.start, span.end
         tone, label, faint = (
-            ("line", "?", True) if span.code is None else looks.get(span.code, ("accent", span.code, False))
+            ("line", "?", True) if span.code is None else looks.get(span.code, ("accent", span.code[0].upper(), False))
         )
         yield Bar(drawn[0], drawn[1], tone, label, faint, span.seq)
 

@@ -93,10 +93,10 @@ class SessionView(QWidget):
 
     def present(self, session: Session[Any], belief: object) -> None:
         self.session = session
+        self.show_feed()  # first, so that codes are still seen to arrive if the task's board fails
         self.board.present(session, belief)
         self.controls.show_mode(session.mode)
         self._tally.present(self.board.tally(session))
-        self.show_feed()
         if self.selected is not None:
             if code := session.code(self.selected):
                 self.correction.show_code(code, self.session.is_milestone(code.seq))

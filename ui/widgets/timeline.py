@@ -65,7 +65,7 @@ def _draw_pins(ink: Ink, pins: list[tuple[float, Pin]], top: float, tall: float,
 
 
 class Moment(NamedTuple):
-    seq: int
+    session: int  # its identity, since a recoding changes a session and not its last number
     now: float
     selected: int | None
 
@@ -90,7 +90,7 @@ class Timeline(Canvas[Moment]):
             self._start = max(0.0, now - self._seconds * 0.98)
         elif not self._start <= now <= self._start + self._seconds:
             self._start = max(0.0, min(now - self._seconds * 0.1, self.length - self._seconds))
-        self.present(Moment(session.seq, now, selected))
+        self.present(Moment(id(session), now, selected))
 
     def show_all(self, length: float) -> None:
         self.length, self._start, self._seconds = length, 0.0, max(length, 1.0)

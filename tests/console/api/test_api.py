@@ -66,8 +66,8 @@ def test_the_manuals_example_runs_and_loads_neither_qt_nor_a_robots_link(study, 
     (example,) = re.findall(
         r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(encoding="utf-8"), re.DOTALL
     )
-    shutil.copy(DATA / "table2-steps.csv", tmp_path / "steps.csv")
     script = f"{example}\nimport sys\nprint(sorted({{'PySide6', 'ui', 'hardware.link'}} & set(sys.modules)))"
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=environment(), text=True)
-    assert re.match(r"Progress in \d+ of \d+ seen steps", printed)
+    chase = [row["response"] for row in read_csv(RELEASE / "steps.csv") if row["task"] == "chase" and row["response"]]
+    assert printed.startswith(f"Progress in {chase.count('G')} of {len(chase)} seen chase steps")
     assert printed.endswith("\n[]\n")

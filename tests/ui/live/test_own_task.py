@@ -5,6 +5,7 @@ import pytest
 from tests.rigs import eventually
 from tests.rigs.packages import files_on, lay_out
 from tests.rigs.program import ROOT, hridesk, read_csv
+from tests.rigs.studies import Lab, tables_in
 
 
 @pytest.fixture
@@ -38,11 +39,12 @@ def test_it_runs_resumes_replays_exports_and_reports(run_session, open_program, 
     assert [(row["task"], row["action"], row["response"]) for row in read_csv(out / "steps")] == [
         ("name-call", "call", response) for response in ("looked", "ignored", "")
     ]
-    assert "1 session analysed" in result.stdout
+    assert tables_in((out / "r.html").read_text())["Looks"] == [[{"Participant": "P01", "Calls": "3", "Looks": "1"}]]
     replay = open_program("replay", first.log, **site)
     desktop.press("End", "l")
     assert replay.process.poll() is None
     assert "task 'name-call' is not installed here" in hridesk("verify", first.log).stderr
+    assert Lab(study).plan("P01").visit == 2  # in this process too, it is not installed
 
 
 def test_what_it_does_not_offer_is_refused_by_name(site):
@@ -56,3 +58,25 @@ def test_a_package_that_fails_to_load_is_named_and_the_other_tasks_go_on(site, t
     assert (result.returncode, "cannot be loaded (ZeroDivisionError" in result.stderr) == (1, True)
     assert "Use one of: chase, teaching." in hridesk("demo", "zzz", **site).stderr
     assert hridesk("simulate", "chase", "--steps", 2, "--runs", 2, **site).returncode == 0
+
+
+def edit(tmp_path, old, new):
+    source = tmp_path / "site" / "name_call" / "task.py"
+    assert old in (text := source.read_text())
+    source.write_text(text.replace(old, new))
+
+
+def test_an_event_that_takes_a_shared_tag_is_refused_before_any_session(site, tmp_path):
+    edit(tmp_path, 'tag="called"', 'tag="note"')
+    result = hridesk("run", "name-call", "--study", tmp_path, "--participant", "P01", **site)
+    assert "gives Called the tag 'note', which is taken" in result.stderr
+
+
+def test_an_event_that_its_descriptor_omits_pauses_the_session_and_is_logged(
+    run_session, robot, desktop, site, tmp_path
+):
+    edit(tmp_path, "events=(Called,),", "")
+    (program := run_session(robot.url, protocol="name-call", **site)).arm()
+    desktop.press("1")
+    assert "Called is not among the `events`" in program.wait_for("held")["reason"]
+    assert len(program.events("called")) == 1

@@ -9,6 +9,7 @@ from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtSvg import QSvgRenderer
 
 from console.log.reader import read_log
+from console.replay.recode import recode
 from console.replay.verify import verify
 from console.session import intents
 from console.study.folder import Study
@@ -230,3 +231,14 @@ def test_a_missing_or_unplayable_video_never_blocks_replay(window, qtbot, chase,
     qtbot.waitUntil(lambda: "cannot be played" in screen.view.banner.value[2])
     press(qtbot, screen, Qt.Key.Key_End)
     assert screen.view.session == read_log(chase).fold()[1]
+
+
+def test_the_timeline_is_drawn_again_when_the_view_changes_a_code(window, qtbot, tmp_path):
+    operator = Operator().play("Ctrl+Enter", "G", 20, "Ctrl+E", "Ctrl+E")
+    recode(log := operator.save(tmp_path / "a.jsonl"), intents.Correct("N", operator.of("code")[0].seq, "AB", "a slip"))
+    view = replay(window, qtbot, log).view
+    view.playhead.seek(20)
+    shown = view.timeline.value
+    view.keys["L"].click()
+    qtbot.waitUntil(lambda: view.playhead.recording.corrected)
+    assert view.timeline.value != shown
