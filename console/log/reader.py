@@ -56,11 +56,9 @@ class Log(msgspec.Struct, frozen=True):
     @property
     def later(self) -> str:
         """What it holds from a later release, in words, or nothing."""
-        kinds = ", ".join(self.later_kinds[:5])
-        return (
-            kinds
-            and f"it has events of a later kind ({kinds}), which are passed over. Update hridesk, or the task, to use them"
-        )
+        if not (kinds := ", ".join(self.later_kinds[:5])):
+            return ""
+        return f"it has events of a later kind ({kinds}), which are passed over. Update hridesk, or its task"
 
     def notices(self) -> list[str]:
         torn = "its last line was cut off in mid-write, and is left out" if self.torn else ""

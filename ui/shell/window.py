@@ -65,7 +65,7 @@ class Window(QMainWindow):
         self.sheet = KeySheet(self)
         *size, maximised = [int(n) for n in re.findall(r"\d{1,5}", preferences.recall("window"))] or (*DESIGN, 0)
         self.resize(QSize(*size if len(size) == 2 else DESIGN).boundedTo(room))
-        if maximised:
+        if maximised or self.height() >= room.height():  # or its title bar would push the bottom row off the screen
             self.setWindowState(Qt.WindowState.WindowMaximized)
         QShortcut(QKeySequence("F1"), self, self.show_key_sheet, autoRepeat=False)
 

@@ -62,7 +62,8 @@ def test_a_package_that_fails_to_load_is_named_and_the_other_tasks_go_on(site, t
 
 def edit(tmp_path, old, new):
     source = tmp_path / "site" / "name_call" / "task.py"
-    assert old in (text := source.read_text())
+    text = source.read_text()
+    assert old in text
     source.write_text(text.replace(old, new))
 
 
