@@ -28,7 +28,7 @@ from hardware.reports import Alarm, Report
 
 STALE_KEY_S = 0.5  # a key that waited this long, as behind a frozen window, moves nothing
 LEARNER_S = 5.0
-BEAT_S = 0.1  # how often the runner tells the link that it is alive, and looks at the log
+BEAT_S = 0.15  # how often the runner tells the link that it is alive, and looks at the log
 CLOSE_S = 3.0
 WATCH_S = 0.5
 _ORDERS = (intents.Arm, intents.Approve, intents.Override, intents.Perform)  # a stale one is dropped, not just recorded

@@ -243,7 +243,8 @@ class LiveScreen(SessionView):
         session, snapshot, link = self.session, self._snapshot, self.runner.link
         stalled = link.stalled and not self.runner.snapshot.session.ended
         self._lights.present(status.lights(snapshot, link.round_trip_s, stalled))
-        self.ending.offer(snapshot, stuck=stalled and self._finishing)
+        if session.ended or self._finishing:
+            self.ending.offer(snapshot, stuck=stalled and self._finishing)
         if session.ended:
             self.banner.present(self.ending.banner(snapshot))
         elif stalled:

@@ -27,6 +27,7 @@ class ChaseBoard(Board):
     def __init__(self, task: ChaseTask, controls: Controls, demo: ChaseDemo | None) -> None:
         super().__init__(task, controls, demo)
         self._demo = demo
+        self._limited_by: object = None
         protocol = task.protocol
         self.model = ModelPanels(task)
         self._headline, self._gauges = Headline(), robot_now.Gauges(task)
@@ -90,7 +91,9 @@ class ChaseBoard(Board):
         child = child_at(chase, session.codes, session.t + 0.001)
         for code in self._codes:
             buttons[intents.Code(code)].show_state(lit=code == child or bool(last and code == last.value == UNSEEN))
-        self._show_limits(session, session.t)
+        if (limited_by := (chase.track, step and step.seq, chase.trial, session.may_act)) != self._limited_by:
+            self._limited_by = limited_by  # a code changes none of these, and is by far the commonest event
+            self._show_limits(session, session.t)
         self._approve.setVisible(session.mode == "approve" and session.may_act and not step)
         line = chase.track.at.past_line if chase.trial else chase.track.restart.line_m
         buttons[TooClose()].show_state(lit=line is not None)
