@@ -22,11 +22,16 @@ class Drive(Struct, frozen=True):
     seconds: float
     toward: bool = False  # whether it can bring the robot nearer the participant, whichever way the robot faces
 
+    @property
+    def velocity(self) -> tuple[int, int]:
+        return self.mm_s, self.deg_s
+
 
 class Stand(Struct, frozen=True):
     """Stop wheels, speech and gestures."""
 
     verb: ClassVar[str] = "STOP"
+    velocity: ClassVar[tuple[int, int]] = (0, 0)
 
 
 class Halt(Stand, frozen=True):

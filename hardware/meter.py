@@ -52,7 +52,7 @@ class Meter:
     def sent(self, number: int, command: Drive | Stand, now: float, sure_until: float, may_until: float) -> None:
         """If the robot accepts a Drive and hears nothing more, it stops between those two times."""
         self._count(now)
-        velocity = (command.mm_s, command.deg_s) if isinstance(command, Drive) else (0, 0)
+        velocity = command.velocity
         current = self._motions[-1] if self._motions and not self._motions[-1].replaced_by else None
         if current and (current.mm_s, current.deg_s) != velocity:
             current.sure_until, current.unanswered, current = now, {}, None

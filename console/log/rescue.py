@@ -18,7 +18,7 @@ class Rescue:
     """Its disk may be the very one that is failing, so it works in a thread and claims only what it has stored."""
 
     def __init__(self, log: Path) -> None:
-        self.copy = rescue_folder() / log.name
+        self.copy = _copy_of(log)
         self._log = log.absolute()
         self._kept = 0
         self._thread: Thread | None = None
@@ -65,7 +65,7 @@ def restore_rescued() -> list[str]:
 
 def check_nothing_waits(log: Path) -> None:
     """Lines added to a log that lacks its rescued ones would take their place for good."""
-    copy = rescue_folder() / log.name
+    copy = _copy_of(log)
     if copy.with_suffix(_ORIGIN).exists() and copy.exists() and not log.read_bytes().startswith(copy.read_bytes()):
         raise InputError(f"{log} lacks lines that wait in {copy}. Free some space on its disk, then try again.")
 
@@ -77,6 +77,10 @@ def _try_to_restore(copy: Path, log: Path, answer: SimpleQueue[str]) -> None:
         answer.put("")
     except OSError as error:
         answer.put(_waiting(copy, log, str(error.strerror)))
+
+
+def _copy_of(log: Path) -> Path:
+    return rescue_folder() / log.name
 
 
 def _waiting(copy: Path, log: Path, why: str) -> str:

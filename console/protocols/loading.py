@@ -85,10 +85,7 @@ def _build(settings: dict[str, Any]) -> BaseProtocol:
     except msgspec.ValidationError as error:
         raise reword(error, descriptor.protocol) from error
     protocol.check()
-    if (
-        protocol.learner.name not in descriptor.task.learners
-    ):  # listing them all would search for plug-ins at each start
-        check_known("learner.name", protocol.learner.name, descriptor.task.learners)
+    check_known("learner.name", protocol.learner.name, descriptor.task.learners)
     return protocol
 
 

@@ -17,6 +17,11 @@ def task_names() -> list[str]:
     return list(installed("tasks"))
 
 
+def built_in_titles() -> dict[str, str]:
+    """Of each task's built-in protocol, by name."""
+    return {name: f"{name.title()} (built in)" for name in task_names()}
+
+
 def descriptor_of(task: str) -> Descriptor:
     if (entry := installed("tasks").get(task)) is None:
         raise InputError(f"The task {task!r} is not installed here. Install the package that provides it.")

@@ -1,7 +1,7 @@
 """The settings that every task's protocol has."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Annotated, ClassVar
 
 from msgspec import Meta, Struct, field, to_builtins
@@ -209,6 +209,6 @@ def check_unique(setting: str, ids: Iterable[str]) -> None:
         seen.add(name.casefold())
 
 
-def check_known(setting: str, value: str, choices: Iterable[str]) -> None:
-    if value not in (known := list(choices)):
-        raise SettingError(setting, f"{value!r} is not known here. {suggest(value, known)}")
+def check_known(setting: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:  # they are listed only on failure, since listing learners searches for plug-ins
+        raise SettingError(setting, f"{value!r} is not known here. {suggest(value, list(choices))}")

@@ -53,9 +53,8 @@ class Task(ABC, Generic[P, S]):
     learner_notes: ClassVar[Mapping[str, str]] = {}  # a line on what each gains
 
     codes_are_states = False  # whether a code lasts until the next one
-    while_held: Mapping[
-        str, str
-    ] = {}  # for a code that can be given by holding its key, the code that its release gives
+    # For a code that can be given by holding its key, the code that its release gives.
+    while_held: Mapping[str, str] = {}
     definitions: Mapping[str, str] = {}  # of the responses, by id
 
     def __init__(self, protocol: P, seed: int) -> None:

@@ -166,7 +166,7 @@ class NaoDriver(Driver):
     def _drive(self, drive: Drive, number: int) -> None:
         """moveToward would go on for ever. Each short moveTo ends by itself, and replaces the one before."""
         self._stance = self._stance or self._call(drive, number, self._motion.moveInit)
-        now, velocity = time.monotonic(), (drive.mm_s, drive.deg_s)
+        now, velocity = time.monotonic(), drive.velocity
         if self._stance.isRunning() or (velocity == self._move and now - self._moved_at < MOVE_S / 3):
             return
         self._move, self._moved_at = velocity, now

@@ -76,7 +76,7 @@ class CueWindow(QWidget):
 
     def _draw(self, ink: Ink, cue: Cue, width: float, height: float) -> None:
         motion, stopped = cue.motion, isinstance(cue.motion, Halt)
-        speeds = (motion.mm_s, motion.deg_s) if isinstance(motion, Drive) else (0, 0)
+        speeds = motion.velocity
         tone: Tone = "white" if stopped else "window"
         ink.fillRect(self.rect(), theme.colour("stop" if stopped else self._tones.get(speeds, "muted")))
         margin, foot = width * 0.04, height * 0.12
@@ -118,5 +118,5 @@ def _tones(protocol: BaseProtocol | None) -> Mapping[tuple[int, int], int]:
     for number, (_, commands) in enumerate(protocol.repertoire(0) if protocol else ()):
         for command in commands:
             if isinstance(command, Drive | Stand):
-                tones.setdefault((command.mm_s, command.deg_s) if isinstance(command, Drive) else (0, 0), number)
+                tones.setdefault(command.velocity, number)
     return tones

@@ -71,9 +71,8 @@ class Ending(QObject):
 
     def _ask_for_a_copy(self) -> None:
         log = self._runner.log
-        if name := QFileDialog.getSaveFileName(self._screen, "Save a copy · hridesk", str(Path.home() / log.path.name))[
-            0
-        ]:
+        name, _ = QFileDialog.getSaveFileName(self._screen, "Save a copy · hridesk", str(Path.home() / log.path.name))
+        if name:
             self._tell(f"Writing {name}… If that does not finish, save a copy on another drive.")
             self._background.run(partial(write_whole, Path(name), bytes(log.contents)), self._copied)
 

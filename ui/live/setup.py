@@ -14,7 +14,7 @@ from console.basics.errors import USER_ERRORS, InputError, explain
 from console.live import preflight
 from console.live.plan import Plan, prepare
 from console.protocols.loading import built_in_file, load_protocol
-from console.protocols.tasks import descriptor_of, task_names
+from console.protocols.tasks import built_in_titles, descriptor_of, task_names
 from console.session.header import Header
 from console.session.intents import Mode
 from console.session.settings import NO_LEARNER, BaseProtocol
@@ -145,7 +145,7 @@ class SetupScreen(Page):
 
     def _offer_protocols(self, chosen: str) -> None:
         own = {chosen: Path(chosen).name} if chosen and chosen not in task_names() else {}
-        offer(self.protocol, {name: f"{name.title()} (built in)" for name in task_names()} | own, chosen)
+        offer(self.protocol, built_in_titles() | own, chosen)
         self._load_protocol()
 
     def _load_protocol(self) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox
 
-from console.protocols.tasks import task_names
+from console.protocols.tasks import built_in_titles, task_names
 from console.results.fit import Fit, fit
 from ui.widgets.buttons import Button
 from ui.widgets.page import Page, offer
@@ -18,7 +18,7 @@ class FitScreen(Page):
         super().__init__()
         self._source = source
         self.protocol, self.learner = QComboBox(), QComboBox()
-        self._protocols = {"": "The log’s own"} | {name: f"{name.title()} (built in)" for name in task_names()}
+        self._protocols = {"": "The log’s own"} | built_in_titles()
         offer(self.protocol, self._protocols, "" if source else task_names()[0])
         offer(self.learner, {})
         self.table = TextTable("Model")

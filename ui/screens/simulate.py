@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QDoubleSpinBox, QLine
 
 from console.basics.errors import USER_ERRORS, explain
 from console.protocols.loading import load_protocol
-from console.protocols.tasks import descriptor_of, descriptors
+from console.protocols.tasks import built_in_titles, descriptor_of, descriptors
 from console.simulation import batch, curves, job, planning, workers
 from console.simulation.simulator import simulator_for
 from ui.widgets.buttons import Button, Tabs
@@ -62,7 +62,7 @@ class SimulateScreen(Page):
     def __init__(self) -> None:
         super().__init__()
         self.result: Simulated | None = None
-        self._protocols = {name: f"{name.title()} (built in)" for name, task in descriptors().items() if task.simulator}
+        self._protocols = {name: built_in_titles()[name] for name, task in descriptors().items() if task.simulator}
         self._kinds: dict[str, str] = {}
         self.protocol = offer(QComboBox(), self._protocols)
         self.learner, self.against, self.population = QComboBox(), QComboBox(), QComboBox()

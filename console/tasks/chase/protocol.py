@@ -191,7 +191,7 @@ class ChaseProtocol(BaseProtocol, frozen=True, kw_only=True, tag="chase"):
         responses = [response.id for response in self.responses]
         check_known(f"{setting}.from", prior.source, responses + states)
         if prior.action:
-            check_known(f"{setting}.action", prior.action, (action.id for action in self.actions))
+            check_known(f"{setting}.action", prior.action, self.action_names())
         for response in prior.chances:
             check_known(f"{setting}.chances", response, responses)
         if not math.isclose(total := sum(prior.chances.values()), 1, abs_tol=1e-3):

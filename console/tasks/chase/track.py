@@ -51,10 +51,7 @@ def changed(track: Track, *changes: Change, slipped: Slipped = lambda _: False) 
 
 
 def metered(track: Track, reading: Metered) -> Track:
-    at, history = track.at, track.changes
-    for leg in reading.driven:
-        at, history = after_leg(at, leg), history.add(leg)
-    return replace(track, at=at, changes=history, read_at=reading.t, to_come=reading.to_come)
+    return replace(changed(track, *reading.driven), read_at=reading.t, to_come=reading.to_come)
 
 
 def line_drawn(track: Track, behind_m: float, because: str, in_a_trial: bool) -> Track:

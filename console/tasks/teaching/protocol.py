@@ -196,7 +196,7 @@ class TeachingProtocol(BaseProtocol, frozen=True, kw_only=True, tag="teaching"):
         for number, phase in enumerate(self.phases, 1):
             phase.check(f"phases[{number}]")
             if phase.pattern:
-                check_known(f"phases[{number}].pattern", phase.pattern, (pattern.id for pattern in self.patterns))
+                check_known(f"phases[{number}].pattern", phase.pattern, [pattern.id for pattern in self.patterns])
             if phase.kind == "demonstration" and phase.rounds > 20:
                 raise SettingError(f"phases[{number}].rounds", "a demonstration has at most 20 rounds.")
         for number, reinforcer in enumerate(self.reinforcers, 1):
@@ -207,7 +207,7 @@ class TeachingProtocol(BaseProtocol, frozen=True, kw_only=True, tag="teaching"):
     def _check_pattern(self, setting: str, pattern: Pattern) -> None:
         taken: set[tuple[int, int]] = set()
         for number, place in enumerate(pattern.places, 1):
-            check_known(f"{setting}[{number}].block", place.block, (block.id for block in self.blocks))
+            check_known(f"{setting}[{number}].block", place.block, [block.id for block in self.blocks])
             if (place.row, place.column) in taken:
                 raise SettingError(f"{setting}[{number}]", "another block is already there. Change its row or column.")
             taken.add((place.row, place.column))
@@ -216,5 +216,5 @@ class TeachingProtocol(BaseProtocol, frozen=True, kw_only=True, tag="teaching"):
 
 def _filled(template: str, blanks: dict[str, str]) -> str:
     for blank in _BLANK.findall(template):
-        check_known("demonstration", f"{{{blank}}}", (f"{{{name}}}" for name in blanks))
+        check_known("demonstration", f"{{{blank}}}", [f"{{{name}}}" for name in blanks])
     return _BLANK.sub(lambda blank: blanks[blank[1]], template)

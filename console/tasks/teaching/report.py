@@ -38,7 +38,7 @@ class TeachingReport(TaskReport):
         }
         arms_of = Counter(name for those in arms.values() for name in {s.visit.participant for s in those})
         twice = sorted(name for name, count in arms_of.items() if count > 1)
-        names = {reinforcer.id: reinforcer.name for reinforcer in protocol.reinforcers}
+        names = protocol.action_names()
         counts = [[arm, *(_times_given(those, each).with_sd() for each in names)] for arm, those in arms.items()]
         return [
             *_mistakes(arms),
